@@ -1,0 +1,1 @@
+"""The ball-draw server: rules, draw, ledger, journal, store, terminal link and console."""

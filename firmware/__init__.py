@@ -1,0 +1,1 @@
+"""What runs on a player terminal. MicroPython first; the core also runs under CPython."""

@@ -1,0 +1,1 @@
+"""The wire format, shared by terminal and server. docs/protocol.md describes it."""
