@@ -1,0 +1,1 @@
+"""Pins, displays and networks: with `firmware.main`, the only code that touches hardware."""
