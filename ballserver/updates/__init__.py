@@ -1,0 +1,1 @@
+"""Firmware releases and the orders that send them to terminals. See docs/updates.md."""

@@ -1,0 +1,25 @@
+"""Why there is no session, in words for the status screen."""
+
+_NOISE = "The link is garbling messages."
+_SENTENCES = {
+    "unanswered": "The server does not answer.",
+    "silent": "The server has gone quiet.",
+    "closed": "The connection was closed.",
+    "unknown-terminal": "This terminal is not enrolled in the hall.",
+    "version": "The server speaks another protocol version.",
+    "cloned": "The server has seen a copy of this terminal.",
+    "firmware": "The hall has not approved this firmware.",
+    "replaced": "This terminal connected again elsewhere.",
+    "no-session": "The server has restarted.",
+    "flooding": "This terminal sent too many messages.",
+    "forged": "A message failed its check: noise, or the wrong key.",
+    "malformed": _NOISE,
+    "oversized": _NOISE,
+    "replayed": _NOISE,
+    "reordered": _NOISE,
+}
+
+
+def sentence(code: str) -> str:
+    """Only known codes get words, since anyone on the wire can send a refusal."""
+    return _SENTENCES.get(code, "The server refused the connection.")

@@ -1,0 +1,39 @@
+"""Ed25519 tables on flash, each ending in a SHA-256 that ties it to its point.
+
+The host writes them when it provisions a terminal. They follow from public keys, so a terminal
+that finds one missing or damaged works it out again instead of locking.
+"""
+
+from hashlib import sha256
+
+from firmware.crypto.curve import TABLE_BYTES, table_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+_LABEL = b"hardway/v1/table"
+_PIECE_BYTES = 1024
+
+
+def encode_table(point: bytes) -> bytes:
+    table = table_of(point)
+    return table + sha256(_LABEL + point + table).digest()
+
+
+def _is_whole(point: bytes, path: str) -> bool:
+    digest = sha256(_LABEL + point)
+    try:
+        with open(path, "rb") as table:
+            for _ in range(TABLE_BYTES // _PIECE_BYTES):
+                digest.update(table.read(_PIECE_BYTES))
+            return digest.digest() == table.read(32)
+    except OSError:
+        return False
+
+
+def open_table(point: bytes, path: str) -> "BinaryIO":
+    if not _is_whole(point, path):
+        with open(path, "wb") as table:
+            table.write(encode_table(point))
+    return open(path, "rb")

@@ -1,0 +1,1 @@
+"""Signed changes of firmware and network settings. docs/updates.md describes them."""
