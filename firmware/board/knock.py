@@ -2,10 +2,8 @@
 
 A running terminal ignores Ctrl-C, since 0x03 is an ordinary byte on a serial link. It listens for
 `KNOCK` on its USB port instead. The watchdog can't be stopped, so the terminal answers by leaving
-a note and resetting, and the boot that finds the note stays at the REPL, once.
+a note and resetting. The boot loader finds the note and stays at the REPL, once.
 """
-
-import os
 
 # Between frame ends, so no frame can contain it. The Ctrl-C wipes it from a REPL's input line.
 KNOCK = b"\xc0~hardway: stop for flashing~\xc0\x03"
@@ -27,11 +25,3 @@ class Listener:
 
 def leave_note() -> None:
     open(_NOTE, "wb").close()
-
-
-def take_note() -> bool:
-    try:
-        os.remove(_NOTE)
-    except OSError:
-        return False
-    return True

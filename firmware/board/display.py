@@ -1,0 +1,96 @@
+"""The ST7789, ST7796 and ILI9342 drivers. Only boxes that the canvas marks as changed are sent.
+
+The three share MIPI's Display Command Set, and differ only in what they are told at start-up.
+"""
+
+import struct
+
+from machine import SPI, Pin
+
+from firmware.board.clock import sleep_ms
+from firmware.board.pixels import colour_pairs, expand
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firmware.board.wiring import Screen
+    from firmware.screens.canvas import Canvas
+
+_SWRESET, _SLPOUT, _INVOFF, _INVON, _DISPON = b"\x01", b"\x11", b"\x20", b"\x21", b"\x29"
+_CASET, _RASET, _RAMWR, _MADCTL, _COLMOD = b"\x2a", b"\x2b", b"\x2c", b"\x36", b"\x3a"
+_RGB565 = b"\x55"
+_STRIP_BYTES = 1920  # Three rows of 320 pixels, or two of 480.
+
+# Drive voltages as the modules' makers set them. Each entry is a command and its data.
+_POWER = {
+    "st7789": (b"\xb7\x35", b"\xbb\x1f", b"\xc2\x01", b"\xc3\x12", b"\xc4\x20", b"\xd0\xa4\xa1"),
+    "st7796": (),
+    "ili9342": (b"\xc8\xff\x93\x42", b"\xc0\x12\x12", b"\xc1\x03", b"\xc5\xf2"),
+}
+
+
+class Display:
+    def __init__(self, screen: "Screen", canvas: "Canvas") -> None:
+        self._canvas = canvas
+        self._pairs = colour_pairs(canvas.palette)
+        self._strip = bytearray(_STRIP_BYTES)
+        # The bus comes first: rp2 claims a default MISO pin, which these modules use as DC.
+        self._spi = SPI(screen.bus, screen.hz, sck=Pin(screen.sck), mosi=Pin(screen.mosi))
+        self._dc = Pin(screen.dc, Pin.OUT, value=0)
+        self._cs = Pin(screen.cs, Pin.OUT, value=1)
+        self._backlight = Pin(screen.backlight, Pin.OUT, value=0)
+        self._lit = False
+        inverted = screen.inverted
+        if screen.reset is not None:
+            if inverted is None:
+                sensed = Pin(screen.reset, Pin.IN, Pin.PULL_DOWN)
+                sleep_ms(1)
+                inverted = sensed.value()
+            reset = Pin(screen.reset, Pin.OUT, value=0)
+            sleep_ms(1)
+            reset(1)
+        else:
+            self._send(_SWRESET)
+        sleep_ms(120)  # The controller refuses to leave sleep any sooner after a reset.
+        for setting in _POWER[screen.controller]:
+            self._send(setting[:1], setting[1:])
+        self._send(_COLMOD, _RGB565)
+        self._send(_MADCTL, bytes((screen.orientation,)))
+        self._send(_INVON if inverted else _INVOFF)
+        self._send(_SLPOUT)
+        sleep_ms(10)
+        self._send(_DISPON)
+
+    def refresh(self) -> bool:
+        """Whether there was anything to send."""
+        boxes = self._canvas.take_dirty()
+        for box in boxes:
+            self._send_box(*box)
+        if boxes and not self._lit:  # Not before, when the controller's memory is still noise.
+            self._lit = True
+            self._backlight(1)
+        return bool(boxes)
+
+    def _send_box(self, x: int, y: int, width: int, height: int) -> None:
+        self._send(_CASET, struct.pack(">HH", x, x + width - 1))
+        self._send(_RASET, struct.pack(">HH", y, y + height - 1))
+        self._begin(_RAMWR)
+        pixels, pitch = self._canvas.buffer, self._canvas.width // 2
+        most_rows = _STRIP_BYTES // (2 * width)
+        strip = memoryview(self._strip)[: 2 * width * most_rows]
+        for top in range(y, y + height, most_rows):
+            rows = min(most_rows, y + height - top)
+            expand(self._strip, pixels, self._pairs, top * pitch + x // 2, width // 2, rows, pitch)
+            self._spi.write(strip if rows == most_rows else strip[: 2 * width * rows])
+        self._cs(1)
+
+    def _send(self, command: bytes, data: bytes = b"") -> None:
+        self._begin(command)
+        if data:
+            self._spi.write(data)
+        self._cs(1)
+
+    def _begin(self, command: bytes) -> None:
+        self._dc(0)
+        self._cs(0)
+        self._spi.write(command)
+        self._dc(1)

@@ -1,0 +1,56 @@
+"""One board's parts, and the chores that go on whatever the terminal is doing."""
+
+import machine
+
+from firmware.board.annunciator import Annunciator
+from firmware.board.display import Display
+from firmware.board.switches import Buttons, Switch
+from firmware.screens.canvas import Canvas
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firmware.board.console import Console
+    from firmware.board.wiring import Board
+    from firmware.testing.channel import Channel
+
+_WATCHDOG_MS = 8000  # An RP2040's longest is 8,388.
+
+
+class Hardware:
+    def __init__(self, board: "Board", console: "Console") -> None:
+        self.board, self.console = board, console
+        self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
+        self.canvas = Canvas(board.screen.width, board.screen.height)
+        self._display = Display(board.screen, self.canvas)
+        self.buttons = Buttons(board)
+        self.annunciator = Annunciator(board)
+        self._door = None if board.door is None else Switch(board.door, True, self._door_moved)
+        self.door_open = self._door is not None and not self._door.closed
+        self._redrawn = False
+        self._channel: Channel | None = None
+        try:
+            from firmware.testing import channel
+        except ImportError:
+            return
+        self._channel = channel.Channel(self)
+
+    def sense(self, now_ms: int) -> bytes:
+        """Bring buttons and door up to date, and return what the console has received."""
+        self._watchdog.feed()
+        self.buttons.poll(now_ms)
+        if self._door:
+            self._door.poll()
+        typed = self.console.read()
+        return self._channel.sift(typed) if typed and self._channel else typed
+
+    def show(self) -> None:
+        self._redrawn = self._display.refresh() or self._redrawn
+
+    def idle(self) -> None:
+        if self._channel:
+            self._channel.idle(self._redrawn)
+        self._redrawn = False
+        machine.idle()
+
+    def _door_moved(self, closed: bool, at_ms: int) -> None:
+        self.door_open = not closed

@@ -1,0 +1,98 @@
+"""The loop that joins a terminal to its board.
+
+Each turn does one slice of the terminal's work between two looks at the buttons and the wire, so
+neither waits for longer than a slice. Nothing in a turn blocks.
+"""
+
+import machine
+
+from firmware.board.clock import ticks_diff, ticks_ms
+from firmware.board.wires import Down
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firmware.board.hardware import Hardware
+    from firmware.board.wires import Wire
+    from firmware.link.link import Link
+    from firmware.terminal.terminal import Terminal
+    from firmware.update.updater import Updater
+
+_TICK_MS = 20  # How often an idle terminal is told the time.
+_MOST_UNSENT_BYTES = 16384
+
+
+class Loop:
+    def __init__(
+        self,
+        hardware: "Hardware",
+        wire: "Wire",
+        link: "Link",
+        terminal: "Terminal",
+        updater: "Updater",
+    ) -> None:
+        self._hardware, self._wire, self._link = hardware, wire, link
+        self._terminal, self._updater = terminal, updater
+        self._open = self._door_open = False
+        self._unsent = b""
+
+    def run(self) -> None:
+        hardware, terminal, updater = self._hardware, self._terminal, self._updater
+        busy, ticked_ms = True, ticks_ms()
+        while not updater.restart:
+            now_ms = ticks_ms()
+            typed = hardware.sense(now_ms)
+            busy |= self._take_switches(now_ms)
+            busy |= self._exchange(typed, now_ms)
+            if busy or ticks_diff(now_ms, ticked_ms) >= _TICK_MS:
+                ticked_ms = now_ms
+                busy = terminal.tick(now_ms)
+                if not busy:  # The player comes first.
+                    updater.tick(now_ms, terminal.between_games)
+                self._unsent += terminal.outgoing()
+                busy = busy or updater.busy
+                hardware.show()
+                hardware.annunciator.set(terminal.tone_hz, terminal.lamp)
+                busy |= self._exchange(b"", now_ms)
+            if not busy:
+                hardware.idle()
+        machine.reset()
+
+    def _take_switches(self, now_ms: int) -> bool:
+        hardware = self._hardware
+        if hardware.door_open != self._door_open:
+            self._door_open = hardware.door_open
+            self._terminal.door(self._door_open, now_ms)
+        elif hardware.buttons.presses:
+            button, held = hardware.buttons.presses.popleft()
+            self._terminal.press(button, now_ms, held)
+        else:
+            return False
+        return True
+
+    def _exchange(self, typed: bytes, now_ms: int) -> bool:
+        """Move bytes both ways. True if the terminal has learned something."""
+        wire = self._wire
+        if not self._link.wanted:
+            return self._open and self._close(now_ms, "")
+        try:
+            if not self._open:
+                self._open = wire.open(now_ms)
+                if self._open:
+                    self._terminal.opened(now_ms)
+                return self._open
+            if self._unsent:
+                self._unsent = self._unsent[wire.write(self._unsent) :]
+                if len(self._unsent) > _MOST_UNSENT_BYTES:
+                    raise Down("The server has stopped listening.")
+            data = wire.read(typed)
+        except Down as down:
+            return self._close(now_ms, down.args[0])
+        if data:
+            self._terminal.receive(data, now_ms)
+        return bool(data)
+
+    def _close(self, now_ms: int, why: str) -> bool:
+        self._wire.close()
+        self._open, self._unsent = False, b""
+        self._terminal.closed(now_ms, why)
+        return True

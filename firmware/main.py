@@ -1,0 +1,133 @@
+"""Starts the terminal, and sees that no failure leaves it at the REPL, where its keys are.
+
+A crash is printed, shown, and ended by a reset. Damaged storage or firmware locks the screen until
+the board is flashed again, so even then the console listens for the knock.
+"""
+
+import gc
+import sys
+
+import machine
+
+from firmware.board import models
+from firmware.board.clock import ticks_diff, ticks_ms
+from firmware.board.console import Console
+from firmware.board.hardware import Hardware
+from firmware.storage.records import Damaged, Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from firmware.board.wires import Wire
+    from firmware.loader import Boot
+    from firmware.storage.network import Network
+
+_CRASH_SHOWN_MS = 5000
+
+# Whatever has the screen. The emulator and the test channel ask it to `describe` itself.
+showing: "Any" = None
+
+
+class _Halted:
+    def __init__(self, view: "dict[str, Any]") -> None:
+        self.describe = lambda: view
+
+
+def run(boot: "Boot") -> None:
+    """Never returns."""
+    hardware = None
+    try:
+        console = Console()
+        try:
+            store = Store()
+            board_name = _board_name(store)
+            hardware = Hardware(models.load(board_name), console)
+            if boot.problem:
+                _halt(hardware, "self-check", boot.problem)
+            _serve(boot, store, hardware, board_name)
+        except Damaged as damage:
+            if hardware:
+                _halt(hardware, "storage", damage.args[0])
+        except BaseException as error:
+            _crash(console, hardware, error)
+    finally:
+        machine.reset()
+
+
+def _board_name(store: Store) -> str:
+    try:
+        return str(store.read("board")["name"])
+    except Damaged:  # A guess, in the hope of a screen on which to say what is wrong.
+        return "m5stack-core" if sys.platform == "esp32" else "waveshare-lcd-2"
+
+
+def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> None:
+    # Imported only now, so that the frame buffer gets its place before the heap is broken up.
+    from firmware.board.loop import Loop
+    from firmware.link.link import Link
+    from firmware.link.statements import Notary
+    from firmware.storage.counter import Counter
+    from firmware.storage.identity import load_identity
+    from firmware.storage.network import start_network
+    from firmware.terminal.terminal import Terminal
+    from firmware.update.updater import Updater
+
+    global showing
+    identity = load_identity(store)
+    store.read("board")  # Never play on a guess: it might leave out the door switch.
+    wire = _wire(start_network(store), hardware)
+    about = {
+        "firmware": boot.digest,
+        "version": boot.version,
+        "build": boot.build,
+        "board": board_name,
+        "interpreter": "%s %d.%d.%d"
+        % ((sys.implementation.name,) + sys.implementation.version[:3]),
+    }
+    link, notary = Link(identity, Counter(store), about), Notary(identity, store)
+    showing = terminal = Terminal(identity, link, notary, about, hardware.canvas, ticks_ms())
+    updater = Updater(boot, store, notary, identity.serial, link.send)
+    terminal.unhandled = updater.receive
+    Loop(hardware, wire, link, terminal, updater).run()
+
+
+def _wire(settings: "Network", hardware: Hardware) -> "Wire":
+    from firmware.board.wires import UartWire, UsbWire
+
+    if settings.transport == "usb":
+        return UsbWire(hardware.console)
+    if settings.transport == "uart":
+        return UartWire(hardware.board, settings.baud)
+    from firmware.board.wifi import TcpWire
+
+    return TcpWire(settings)
+
+
+def _crash(console: Console, hardware: "Hardware | None", error: BaseException) -> None:
+    global showing
+    showing = None
+    sys.print_exception(error)  # type: ignore[attr-defined]
+    began_ms = ticks_ms()
+    try:
+        if hardware:
+            _halt(hardware, "crash", type(error).__name__, _CRASH_SHOWN_MS)
+    finally:  # If not even that works, there must still be time to knock.
+        while ticks_diff(ticks_ms(), began_ms) < _CRASH_SHOWN_MS:
+            console.read()
+            machine.idle()
+
+
+def _halt(hardware: Hardware, kind: str, detail: str, for_ms: "int | None" = None) -> None:
+    global showing
+    showing = None
+    gc.collect()
+    from firmware.terminal.halt import halt
+
+    hardware.annunciator.set(0, (0, 0, 0))
+    showing = _Halted(halt(hardware.canvas, kind, detail))
+    hardware.show()
+    began_ms = ticks_ms()
+    while for_ms is None or ticks_diff(ticks_ms(), began_ms) < for_ms:
+        hardware.sense(ticks_ms())
+        hardware.idle()

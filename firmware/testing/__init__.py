@@ -1,0 +1,1 @@
+"""What only test builds hold. The server lets no such build play for money."""

@@ -1,0 +1,1 @@
+"""Terminals with no hardware: the real firmware and drivers, above models of pins and display."""
