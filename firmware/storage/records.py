@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 MAX_RECORD_BYTES = 2048
+_CHECK_BYTES = 66
 
 
 class Damaged(Exception):
@@ -26,14 +27,18 @@ def file_name(name: str) -> str:
     return name + ".record"
 
 
+def _check(line: bytes) -> bytes:
+    return b"\n" + sha256(line).digest().hex().encode() + b"\n"
+
+
 def encode(fields: "Fields") -> bytes:
     line = json.dumps(dict(fields, version=VERSION)).encode()
-    return line + b"\n" + sha256(line).digest().hex().encode() + b"\n"
+    return line + _check(line)
 
 
 def decode(name: str, record: bytes) -> "Fields":
-    line, check = record[:-66], record[-65:-1]
-    if sha256(line).digest().hex().encode() != check:
+    line = record[:-_CHECK_BYTES]
+    if record[-_CHECK_BYTES:] != _check(line):
         raise Damaged("The " + name + " record is damaged.")
     fields: Fields = json.loads(line)
     if fields["version"] != VERSION:
