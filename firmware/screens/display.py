@@ -1,0 +1,65 @@
+"""Brings the canvas up to date with a view, one part at a time.
+
+A screen is a list of parts whose boxes don't overlap. A part is painted only if its function or
+values differ from those last painted in its box, and a box that has left the screen is wiped. So
+painters are plain functions of their values, and none has to know what changed.
+"""
+
+from firmware.screens.colours import NIGHT
+from firmware.screens.frame import Frame
+from firmware.screens.pen import Pen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from firmware.screens.canvas import Canvas
+    from firmware.screens.pen import Box, Part
+    from firmware.screens.views import View
+
+
+class Display:
+    def __init__(self, canvas: "Canvas") -> None:
+        self._pen = Pen(canvas)
+        self._frame = Frame(self._pen)
+        self._painted: dict[Box, Part] = {}
+        self._waiting: list[Part] = []  # the next to paint is last
+        canvas.clear(0, 0, canvas.width, canvas.height, NIGHT)
+
+    @property
+    def painting(self) -> bool:
+        return bool(self._waiting)
+
+    def show(self, view: "View") -> None:
+        """A pressed key comes first, then the body in its painter's order, then the frame."""
+        frame, painted = self._frame, self._painted
+        painter = __import__("firmware.screens." + view.body.painter, None, None, ("parts",))
+        keys = frame.keys(view)
+        pressed = [] if view.lit is None else [keys.pop(view.lit)]
+        parts = painter.parts(self._pen, frame.body(view.long_odds), view.body)
+        parts = parts[:1] + keys + parts[1:] + frame.parts(view)
+        boxes = {part[1] for part in parts + pressed}
+        wipes = [(_wipe, box) for box in painted if box not in boxes]
+        self._waiting = [part for part in pressed + wipes + parts if painted.get(part[1]) != part]
+        self._waiting.reverse()
+
+    def paint(self) -> bool:
+        """Paint one part. False if there was none to paint."""
+        if not self._waiting:
+            return False
+        part = self._waiting.pop()
+        part[0](self._pen, *part[1:])
+        if part[0] is _wipe:
+            del self._painted[part[1]]
+        else:
+            self._painted[part[1]] = part
+        return True
+
+    def paginate(self, lines: "Sequence[str]") -> "list[Sequence[str]]":
+        from firmware.screens.page import paginate
+
+        return paginate(self._pen, self._frame.body(False), lines)
+
+
+def _wipe(pen: Pen, box: "Box") -> None:
+    pen.clear(box, NIGHT)

@@ -1,0 +1,1 @@
+"""Bitmap fonts, one a module, so that a board loads only the sizes its display uses."""

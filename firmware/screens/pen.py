@@ -1,0 +1,102 @@
+"""A canvas with fonts and a scale to suit its size, and the few shapes that every screen uses.
+
+Sizes are written for 320x240 and go through `px`. A box is x, y, width, height.
+"""
+
+from array import array
+
+from firmware.screens.font import Font
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from firmware.screens.canvas import Canvas
+
+    Box = tuple[int, int, int, int]
+    Part = tuple[Any, ...]
+    """A function, a box, and values. The call `function(pen, box, *values)` paints all the box."""
+
+LEFT = 0
+CENTRE = 1
+RIGHT = 2
+
+STAR = (0, -16, 4, -5, 15, -5, 6, 2, 9, 13, 0, 7, -9, 13, -6, 2, -15, -5, -4, -5)
+
+_SMALL = ("text7", "text10", "bold11", "bold15", "figures14", "figures20", "figures26")
+_LARGE = ("text10", "bold11", "bold15", "bold15", "figures20", "figures26", "figures36")
+
+
+class Pen:
+    def __init__(self, canvas: "Canvas") -> None:
+        self.canvas = canvas
+        self._thirds = min(canvas.width * 3 // 320, canvas.height * 3 // 240)
+        fonts = [Font(name) for name in (_SMALL if self._thirds == 3 else _LARGE)]
+        self.tiny, self.text, self.bold, self.title, self.square, self.amount, self.ball = fonts
+
+    def px(self, size: int) -> int:
+        return size * self._thirds // 3
+
+    def clear(self, box: "Box", colour: int) -> None:
+        self.canvas.clear(box[0], box[1], box[2], box[3], colour)
+
+    def plate(self, box: "Box", colour: int) -> None:
+        """A box with rounded corners."""
+        x, y, width, height = box
+        fill = self.canvas.fill_rect
+        fill(x + 2, y, width - 4, height, colour)
+        fill(x + 1, y + 1, 1, height - 2, colour)
+        fill(x + width - 2, y + 1, 1, height - 2, colour)
+        fill(x, y + 2, 1, height - 4, colour)
+        fill(x + width - 1, y + 2, 1, height - 4, colour)
+
+    def disc(self, x: int, y: int, radius: int, colour: int) -> None:
+        self.canvas.ellipse(x, y, radius, radius, colour, True)
+
+    def shape(self, x: int, y: int, radius: int, points: "Sequence[int]", colour: int) -> None:
+        """A filled polygon whose points are given in sixteenths of the radius."""
+        scaled = array("h", [(point * radius + 8) >> 4 for point in points])
+        self.canvas.poly(x, y, scaled, colour, True)
+
+    def write(
+        self, box: "Box", text: str, font: Font, ink: int, paper: int, align: int = LEFT
+    ) -> int:
+        """One line, centred on the box's height and cut to its width. Returns the width used."""
+        x, y, room, height = box
+        width = font.width(text)
+        if width > room:
+            text = font.fit(text, room)
+            width = font.width(text)
+        x += (room - width) * align // 2
+        font.draw(self.canvas, text, x, y + (height - font.cap) // 2, ink, paper)
+        return width
+
+    def largest(self, text: str, width: int, *fonts: Font) -> Font:
+        """The first of the fonts in which the text fits, or else the last."""
+        for font in fonts:
+            if font.width(text) <= width:
+                break
+        return font
+
+    def paragraph(
+        self, box: "Box", texts: "Sequence[str]", font: Font, ink: int, paper: int, align: int
+    ) -> None:
+        """As many wrapped lines as fit, centred on the box's height."""
+        x, y, width, height = box
+        lines = [line for text in texts if text for line in font.wrap(text, width)]
+        lines = lines[: max(1, height // font.line)]
+        y += (height - len(lines) * font.line) // 2
+        for line in lines:
+            self.write((x, y, width, font.line - 1), line, font, ink, paper, align)
+            y += font.line
+
+
+def inset(box: "Box", across: int, down: int) -> "Box":
+    return box[0] + across, box[1] + down, box[2] - 2 * across, box[3] - 2 * down
+
+
+def label(pen: Pen, box: "Box", text: str, font: Font, ink: int, paper: int, align: int) -> None:
+    """The simplest part: one line on a plain ground."""
+    pen.clear(box, paper)
+    pen.write(box, text, font, ink, paper, align)

@@ -1,0 +1,51 @@
+"""The places a player can be. Each turns the seat into a `View`, whose keys carry their actions.
+
+Scenes that most visits never reach are imported where they are opened, to spare the heap.
+"""
+
+from firmware.screens.colours import GREEN
+from firmware.screens.views import NO_KEY, Key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from firmware.screens.views import View
+    from firmware.terminal.game import Game
+    from firmware.terminal.guide import Guide
+
+
+class Scene:
+    game: "Game | None" = None  # the game that it shows
+    moving = False
+    view: "Callable[[], View]"
+
+    def __init__(self, guide: "Guide") -> None:
+        self.guide = guide
+        self.seat = guide.seat
+
+    def pass_time(self, ms: int) -> bool:
+        """Whether the view has changed with it."""
+        return False
+
+    def counts(self, timed: object) -> bool:
+        """Whether the view shows the time left for this offer or game."""
+        return False
+
+    def refused(self, request: str) -> None:
+        """The server has refused a message of this type."""
+
+
+class Choosing(Scene):
+    """A list with a cursor that wraps."""
+
+    selected = 0
+
+    def keys(self, first: Key, count: int, choose: "Callable[[], object]") -> "tuple[Key, ...]":
+        def move(by: int) -> None:
+            self.selected = (self.selected + by) % count
+
+        if count < 2:
+            return first, NO_KEY, NO_KEY, Key("CHOOSE", choose, GREEN) if count else NO_KEY
+        up, down = Key("UP", lambda: move(-1)), Key("DOWN", lambda: move(1))
+        return first, up, down, Key("CHOOSE", choose, GREEN)

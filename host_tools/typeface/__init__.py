@@ -1,0 +1,1 @@
+"""The terminal's typeface. `python -m host_tools.typeface` rewrites firmware/screens/fonts."""
