@@ -1,0 +1,273 @@
+"""One game's state. It changes only by applying an entry, which is trusted to be in order."""
+
+from msgspec import Struct
+
+from ballserver.journal.entries import Entry, draws, games
+from ballserver.journal.entries.base import GameEntry
+from ballserver.journal.entries.draws import Decides, DrawEntry
+from ballserver.journal.merkle import Tree
+from ballserver.ledger import accounts
+from ballserver.rules import cards, prizes, wild
+from ballserver.rules.cards import Face
+from ballserver.rules.game import Rules, Spot, Stage
+from ballserver.rules.perm import Perm
+
+
+class Card(Struct, array_like=True, gc=False):
+    number: int
+    account: str
+    price_cents: int
+    face: Face
+    """Empty until a draw has dealt it."""
+    spot: str = ""
+
+
+class Hand(Struct):
+    """One account's part in a game."""
+
+    account: str
+    since: str
+    balance_before_cents: int
+    cards: list[int] = []
+    stake_cents: int = 0
+    wins: list[games.Win] = []
+    daubed_at: int = 0
+    refused_at: int = -1
+    """The call of the last refused claim."""
+    table_settled: bool = False
+
+    @property
+    def electronic(self) -> bool:
+        return accounts.is_player(self.account)
+
+
+class Draw(Struct):
+    id: str
+    decides: Decides
+    card: int
+    commitment: str
+    witness_key: str
+    numbers: bytes
+    """The ball that each of the draw's numbers 1…size stands for."""
+    book: bytes = b""
+    book_size: int = 0
+    witness: str = ""
+    chain: str = ""
+    signature: str = ""
+    first_ball: int = 0
+    """How many of the game's balls came before this draw's."""
+    called: int = 0
+    link: str = ""
+
+
+class Game(Struct):
+    id: str
+    session: str
+    digest: str
+    rules: Rules
+    perm: str
+    hands: dict[str, Hand] = {}
+    cards: dict[int, Card] = {}
+    last_card: int = 0
+    sales_cents: int = 0
+    draws: dict[str, Draw] = {}
+    """Committed and not yet revealed."""
+    closed: bool = False
+    calls: list[wild.Call] = []
+    corrections: int = 0
+    daubs_closed_at: int = 0
+    claims: dict[int, str] = {}
+    """Cards claimed for the open stage, and by whom."""
+    slept: dict[int, int] = {}
+    """Cards that slept the open stage, and the last call at which they did."""
+    settled: list[games.StageSettled] = []
+    settled_balls: int = 0
+    """Balls that a paid prize rests on, and that can no longer be corrected."""
+    top_won: bool = False
+    void: str = ""
+    """Why, if the game is void."""
+
+    @property
+    def on_floor(self) -> bool:
+        return self.rules.sales.schedule == "programme"
+
+    @property
+    def standing(self) -> bool:
+        return self.rules.sales.schedule == "standing"
+
+    @property
+    def offer(self) -> str:
+        """What an order names. An on-demand order is for whichever such game comes next."""
+        interchangeable = self.rules.sales.schedule == "on-demand" and not self.rules.balls.before
+        return self.digest[:16] if interchangeable else self.id
+
+    @property
+    def selling(self) -> bool:
+        ready = len(self.calls) >= self.rules.balls.before
+        return ready and not (self.closed or self.void or self.top_won)
+
+    @property
+    def call(self) -> int:
+        """How many calls have been made."""
+        return self.calls[-1].count if self.calls else len(wild.given_numbers(self.rules.balls))
+
+    @property
+    def balls(self) -> list[int]:
+        return [call.ball for call in self.calls]
+
+    @property
+    def marks(self) -> dict[int, int]:
+        return wild.marks_of(self.rules.balls, self.calls)
+
+    @property
+    def undrawn(self) -> bytes:
+        gone = {*self.balls, *wild.given_numbers(self.rules.balls)}
+        return bytes(n for n in range(1, self.rules.layout.balls + 1) if n not in gone)
+
+    @property
+    def stage(self) -> Stage | None:
+        """The stage being played for."""
+        stages = self.rules.stages
+        return stages[len(self.settled)] if len(self.settled) < len(stages) else None
+
+    @property
+    def barred(self) -> set[int]:
+        """Cards that have already won the open stage's pattern."""
+        return {
+            win.card
+            for earlier, settled in zip(self.rules.stages, self.settled, strict=False)
+            if self.stage and earlier.pattern.shapes == self.stage.pattern.shapes
+            for win in settled.wins
+        }
+
+    @property
+    def release(self) -> int:
+        """The last release that the calls have reached, or 0."""
+        return max((count for count in self.rules.balls.releases if count <= self.call), default=0)
+
+    def draw_of(self, decides: Decides) -> Draw | None:
+        return next((draw for draw in self.draws.values() if draw.decides == decides), None)
+
+    def cards_of(self, hand: Hand) -> list[Card]:
+        return [self.cards[number] for number in hand.cards]
+
+    def spot(self, name: str) -> Spot | None:
+        return next((spot for spot in self.rules.spots if spot.name == name), None)
+
+    def leaving(self, entry: Entry) -> list[Hand]:
+        """The hands for which this entry of the game's is the last word."""
+        match entry:
+            case games.CardsReturned():
+                return [self.hands[entry.account]]
+            case games.TableSettled() if self.standing:
+                return [self.hands[entry.account]]
+            case games.GameVoided() | games.GameEnded() if not self.void:
+                return list(self.hands.values())
+        return []
+
+    def sell(self, sale: games.CardsSold, perm: Perm | None, balance_cents: int) -> None:
+        hand = self.hands.setdefault(sale.account, Hand(sale.account, sale.time, balance_cents))
+        for number in sale.cards:
+            face = perm.faces[number] if perm else self._chosen_face(sale)
+            self.cards[number] = Card(number, sale.account, sale.price_cents, face, sale.spot)
+        hand.cards += sale.cards
+        hand.stake_cents += sale.price_cents * len(sale.cards)
+        self.sales_cents += sale.price_cents * len(sale.cards)
+        self.last_card = max(self.last_card, *sale.cards)
+
+    def apply(self, entry: GameEntry, tree: Tree) -> None:
+        match entry:
+            case DrawEntry():
+                self._apply_draw(entry, tree)
+            case games.BallCalled():
+                draw = self.draws[entry.draw]
+                draw.called, draw.link = draw.called + 1, entry.link
+                self.calls.append(wild.next_call(self.rules.balls, self.calls, entry.ball))
+            case games.BallKeyed():
+                self.calls.append(wild.next_call(self.rules.balls, self.calls, entry.ball))
+            case games.BallCorrected():
+                balls = self.balls
+                balls[entry.position - 1 : entry.position] = [entry.ball] if entry.ball else []
+                self.calls = wild.calls_of(self.rules.balls, balls)
+                self.claims, self.slept = {}, {}
+                self.corrections += 1
+            case games.CardsReturned():
+                self.sales_cents -= self._remove(entry.account).stake_cents
+            case games.CardDealt():
+                self.cards[entry.card].face = bytes.fromhex(entry.face)
+            case games.GameClosed():
+                self.closed = True
+            case games.DaubMade():
+                self.hands[entry.account].daubed_at = entry.call
+            case games.DaubsClosed():
+                self.daubs_closed_at = entry.call
+            case games.ClaimMade():
+                self.claims |= dict.fromkeys(entry.cards, entry.by)
+                self.hands[entry.account].daubed_at = entry.call
+            case games.ClaimRefused():
+                self.hands[entry.account].refused_at = entry.call
+            case games.ClaimsClosed():
+                self.slept |= {card: entry.call for each in entry.slept for card in each.cards}
+            case games.StageSettled():
+                self._award(entry.wins)
+                self.settled.append(entry)
+                self.claims, self.slept, self.settled_balls = {}, {}, len(self.calls)
+            case games.TableSettled():
+                self._settle_table(entry)
+            case games.GameVoided():
+                self.void = entry.reason
+
+    def _apply_draw(self, entry: DrawEntry, tree: Tree) -> None:
+        match entry:
+            case draws.DrawCommitted():
+                of_balls = entry.decides in ("before", "balls")
+                numbers = self.undrawn if of_balls else bytes(range(1, entry.size + 1))
+                self.draws[entry.draw] = Draw(
+                    entry.draw,
+                    entry.decides,
+                    entry.card,
+                    entry.commitment,
+                    entry.witness_key,
+                    numbers,
+                    first_ball=len(self.calls),
+                )
+            case draws.DrawClosed():
+                draw = self.draws[entry.draw]
+                draw.book, draw.book_size = tree.root(), tree.size
+            case draws.DrawSealed():
+                draw = self.draws[entry.draw]
+                draw.witness, draw.signature = entry.witness, entry.signature
+                draw.chain = draw.link = entry.chain
+            case draws.DrawRevealed() | draws.DrawAbandoned():
+                del self.draws[entry.draw]
+
+    def _chosen_face(self, sale: games.CardsSold) -> Face:
+        if sale.picks:
+            return cards.picked_face(self.rules.layout, sale.picks)
+        spot = self.spot(sale.spot)
+        terms = spot and prizes.spot_terms(spot, self.balls)
+        return bytes(terms[0]) if terms else b""
+
+    def _award(self, wins: tuple[games.Win, ...]) -> None:
+        for win in wins:
+            self.hands[win.account].wins.append(win)
+
+    def _settle_table(self, entry: games.TableSettled) -> None:
+        self._award(entry.wins)
+        self.hands[entry.account].table_settled = True
+        if self.standing:  # It may stand for days, so it keeps no card that has been paid.
+            top = {
+                award_title(row.pattern.name, row.within) for row in self.rules.paytable if row.top
+            }
+            self.top_won |= any(win.title in top for win in entry.wins)
+            self._remove(entry.account)
+
+    def _remove(self, account: str) -> Hand:
+        hand = self.hands.pop(account)
+        for number in hand.cards:
+            del self.cards[number]
+        return hand
+
+
+def award_title(pattern: str, within: int) -> str:
+    return f"{pattern} in {within}"

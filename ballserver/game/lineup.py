@@ -1,0 +1,136 @@
+"""Everything the hall is playing or selling: the session, its games, perms and jackpots."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from ballserver.game.game import Game
+from ballserver.journal.entries import hall
+from ballserver.journal.entries.base import GameEntry
+from ballserver.journal.entries.games import (
+    CardsSold,
+    GameClosed,
+    GameEnded,
+    GameOpened,
+    GameVoided,
+    StageSettled,
+)
+from ballserver.journal.merkle import Tree
+from ballserver.rules import wild
+from ballserver.rules.game import Jackpot, Rules
+from ballserver.rules.perm import Perm
+
+
+class Pool(Struct):
+    """A jackpot's progress. Its money is in the ledger."""
+
+    extra_calls: int = 0
+    missed: bool = False
+    """Played for and not won since a session last opened."""
+
+
+class Lineup(Struct):
+    rules: dict[str, Rules] = {}
+    perms: dict[str, str] = {}
+    """The digest of the perm in use for each kind."""
+    last_sold: dict[str, int] = {}
+    """For each perm, the card after which electronic sales go on, so that faces take turns."""
+    pools: dict[str, Pool] = {}
+    session: hall.SessionOpened | None = None
+    sessions_opened: int = 0
+    mode: hall.CallingMode = "automatic"
+    pace_ms: int | None = None
+    games: dict[str, Game] = {}
+    games_opened: int = 0
+    games_before_session: int = 0
+    upcoming: list[str] = []
+    """Games that have neither closed nor been voided, oldest first."""
+    playing: str = ""
+    """The floor game in play."""
+    holdings: dict[str, list[str]] = {}
+    """For each account, the games in which it has a hand."""
+
+    @property
+    def live_caller(self) -> bool:
+        return self.session is not None and self.session.caller == "live"
+
+    def on_sale(self) -> list[Game]:
+        """In the order that they will be played. A standing game may outlast its programme."""
+        offered = self.session.games if self.session else ()
+        upcoming = (self.games[game] for game in self.upcoming)
+        return [game for game in upcoming if game.selling and game.digest in offered]
+
+    def games_of(self, account: str) -> list[Game]:
+        return [self.games[game] for game in self.holdings.get(account, ())]
+
+    def jackpot_calls(self, jackpot: Jackpot, rules: Rules) -> int:
+        """The count within which the jackpot is won: never below the calls made beforehand."""
+        extra = self.pools.get(jackpot.name, Pool()).extra_calls
+        beforehand = rules.balls.before + len(wild.given_numbers(rules.balls))
+        return max(jackpot.within + extra, beforehand)
+
+    def growing(self, session: hall.SessionOpened) -> list[Jackpot]:
+        """The jackpots that grow as this session opens."""
+        jackpots = {
+            stage.jackpot.name: stage.jackpot
+            for digest in session.games
+            for stage in self.rules[digest].stages
+            if stage.jackpot
+        }
+        return [each for name, each in jackpots.items() if self.pools.get(name, Pool()).missed]
+
+    def apply(self, entry: hall.LineupEntry) -> None:
+        match entry:
+            case hall.RulesPublished():
+                self.rules[entry.digest] = entry.rules
+            case hall.PermRegistered():
+                self.perms[entry.kind] = entry.digest
+            case hall.SessionOpened():
+                for jackpot in self.growing(entry):
+                    extra_calls = self.pools[jackpot.name].extra_calls + jackpot.session_calls
+                    self.pools[jackpot.name] = Pool(extra_calls)
+                self.session, self.mode, self.pace_ms = entry, "automatic", None
+                self.sessions_opened += 1
+                self.games_before_session = self.games_opened
+            case hall.SessionClosed():
+                self.session = None
+            case hall.CallingSet():
+                self.mode, self.pace_ms = entry.mode, entry.pace_ms
+
+    def open(self, entry: GameOpened) -> None:
+        rules = self.rules[entry.rules]
+        self.games[entry.game] = Game(entry.game, entry.session, entry.rules, rules, entry.perm)
+        self.upcoming.append(entry.game)
+        self.games_opened += 1
+
+    def sell(self, sale: CardsSold, perms: Mapping[str, Perm], balance_cents: int) -> None:
+        game = self.games[sale.game]
+        if sale.account not in game.hands:
+            self.holdings.setdefault(sale.account, []).append(game.id)
+        game.sell(sale, perms[game.perm] if game.perm else None, balance_cents)
+        if game.perm and game.hands[sale.account].electronic:
+            self.last_sold[game.perm] = sale.cards[-1]
+
+    def play(self, entry: GameEntry, tree: Tree) -> None:
+        game = self.games[entry.game]
+        for hand in game.leaving(entry):
+            self.holdings[hand.account].remove(game.id)
+            if not self.holdings[hand.account]:
+                del self.holdings[hand.account]
+        if isinstance(entry, StageSettled) and game.stage and game.stage.jackpot:
+            name = game.stage.jackpot.name
+            extra_calls = self.pools.get(name, Pool()).extra_calls
+            self.pools[name] = Pool() if entry.jackpot else Pool(extra_calls, missed=True)
+        game.apply(entry, tree)
+        if isinstance(entry, GameClosed | GameVoided | GameEnded):
+            self._move_on(game, entry)
+
+    def _move_on(self, game: Game, entry: GameEntry) -> None:
+        if game.id in self.upcoming:
+            self.upcoming.remove(game.id)
+        if self.playing == game.id:
+            self.playing = ""
+        if isinstance(entry, GameClosed) and game.on_floor:
+            self.playing = game.id
+        if isinstance(entry, GameEnded):
+            del self.games[game.id]

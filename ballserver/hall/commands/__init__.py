@@ -1,0 +1,14 @@
+"""Everything that can be asked of a hall. Each command carries its own pure decision."""
+
+from typing import TYPE_CHECKING, TypeAlias, Union
+
+from ballserver.hall.commands import caller, cashier, fleet, manager, play, sales, seats, witness
+from ballserver.hall.commands.base import Command
+
+__all__ = ["AnyCommand", "Command"]
+__all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "witness"]
+
+if TYPE_CHECKING:
+    AnyCommand: TypeAlias = Command
+else:
+    AnyCommand = Union[tuple(Command.__subclasses__())]  # noqa: UP007

@@ -1,0 +1,96 @@
+"""The money that each entry moves.
+
+No decision writes a game's transfers itself. The hall records an entry and then, straight after
+it, the transfers given here. The audit expects exactly the same ones, and refuses any other.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from ballserver.game.game import Game
+from ballserver.hall import payouts
+from ballserver.hall.state import State
+from ballserver.journal.entries import Entry, games, hall, money
+from ballserver.ledger import accounts
+from ballserver.ledger.accounts import HOUSE
+from ballserver.ledger.ledger import Due
+
+
+def transfers_due(state: State, entry: Entry) -> list[money.Transfer]:
+    """What must follow `entry`, given the state just before it. Ids are `LINE/1`, `LINE/2`…"""
+    line = state.tree.size + 1
+    dues = (due for due in _dues(state, entry) if due.cents)
+    return [
+        money.Transfer(f"{line}/{place}", *due, time=entry.time)
+        for place, due in enumerate(dues, 1)
+    ]
+
+
+def _dues(state: State, entry: Entry) -> Iterator[Due]:
+    in_play = state.lineup.games
+    match entry:
+        case games.CardsSold():
+            yield from _purchase(state, in_play[entry.game], entry)
+        case games.CardsReturned():
+            stake_cents = in_play[entry.game].hands[entry.account].stake_cents
+            yield Due(accounts.game(entry.game), entry.account, stake_cents, "return")
+        case games.StageSettled():
+            yield from _jackpot(state, in_play[entry.game], won=entry.jackpot)
+            yield from _prizes(entry.game, entry.wins)
+        case games.TableSettled():
+            yield from _prizes(entry.game, entry.wins)
+            if in_play[entry.game].standing:
+                staked_cents = in_play[entry.game].hands[entry.account].stake_cents
+                paid_cents = sum(win.cents + win.free_cents for win in entry.wins)
+                yield _sweep(entry.game, staked_cents - paid_cents)
+        case games.GameVoided():
+            for hand in in_play[entry.game].hands.values():
+                yield Due(accounts.game(entry.game), hand.account, hand.stake_cents, "refund")
+        case games.GameEnded():
+            yield _sweep(entry.game, state.ledger[accounts.game(entry.game)])
+        case hall.SessionOpened():
+            for jackpot in state.lineup.growing(entry):
+                pool = accounts.jackpot(jackpot.name)
+                yield Due(HOUSE, pool, jackpot.session_cents, "contribution")
+        case money.CreditsReturned():
+            for name, cents in state.credits_of(entry.account).items():
+                yield Due(accounts.credit(entry.account, name), entry.account, cents, "return")
+        case money.HandpayReleased():
+            yield Due(accounts.held(entry.account), entry.account, entry.cents, "handpay")
+
+
+def _purchase(state: State, game: Game, sale: games.CardsSold) -> Iterator[Due]:
+    """Games won are spent before money."""
+    cents, stakes = sale.price_cents * len(sale.cards), accounts.game(game.id)
+    credit = accounts.credit(sale.account, game.rules.name)
+    credit_cents = min(cents, state.ledger[credit])
+    yield Due(credit, stakes, credit_cents, "purchase")
+    yield Due(sale.account, stakes, cents - credit_cents, "purchase")
+
+
+def _jackpot(state: State, game: Game, won: bool) -> Iterator[Due]:
+    if not (game.stage and (jackpot := game.stage.jackpot)):
+        return
+    pool, stakes = accounts.jackpot(jackpot.name), accounts.game(game.id)
+    yield Due(HOUSE, pool, max(jackpot.seed_cents - state.ledger[pool], 0), "seed")
+    yield Due(stakes, pool, payouts.contribution_cents(game, jackpot), "contribution")
+    if won:
+        yield Due(pool, stakes, payouts.jackpot_cents(state, game, jackpot), "jackpot")
+        yield Due(HOUSE, pool, jackpot.seed_cents, "seed")
+
+
+def _prizes(game: str, wins: Iterable[games.Win]) -> Iterator[Due]:
+    for win in wins:
+        target = accounts.held(win.account) if win.held else win.account
+        yield Due(accounts.game(game), target, win.cents, "prize")
+        yield Due(
+            accounts.game(game),
+            accounts.credit(win.account, win.free_game),
+            win.free_cents,
+            "prize",
+        )
+
+
+def _sweep(game: str, cents: int) -> Due:
+    """The house keeps what is left of the stakes, or makes up what they fell short."""
+    ends = (accounts.game(game), HOUSE)
+    return Due(*(ends if cents > 0 else (ends[1], ends[0])), abs(cents), "settlement")

@@ -1,0 +1,217 @@
+"""The one writer. A turn decides, applies and commits, and only then does anyone hear of it.
+
+Between turns the state is exactly what is durable, so readers need no lock and can never show
+money that isn't. If a commit fails, the state is read again from the store.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from ballserver.game.game import Game
+from ballserver.hall import conductor, recovery
+from ballserver.hall.commands.base import Command
+from ballserver.hall.dues import transfers_due
+from ballserver.hall.outcome import Outcome, outcome_of
+from ballserver.hall.requests import Answer, Remembered, Request
+from ballserver.hall.situation import Decision, Keep, Presence, Situation
+from ballserver.hall.state import State
+from ballserver.hall.timers import Timers
+from ballserver.journal import entries
+from ballserver.journal.checkpoint import Checkpoint
+from ballserver.journal.entries import Entry, draws, games, money
+from ballserver.journal.entries.base import GameEntry, stamp
+from ballserver.journal.entries.hall import LineupEntry
+from ballserver.journal.keys import Signer
+from ballserver.refusal import Refusal
+from ballserver.store.batch import Batch
+from ballserver.store.store import Store
+
+SNAPSHOT_LINES = 20_000
+
+
+@dataclass
+class Turn:
+    """What became durable."""
+
+    answers: list[Answer] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    games: dict[str, Game] = field(default_factory=dict)
+    """The games that it touched, including any that ended."""
+    outcomes: list[Outcome] = field(default_factory=list)
+
+
+class Hall:
+    def __init__(
+        self,
+        store: Store,
+        signer: Signer,
+        pepper: bytes,
+        fresh: Callable[[int], bytes] = os.urandom,
+    ) -> None:
+        self.store, self.signer, self.fresh = store, signer, fresh
+        self.presence: dict[str, Presence] = {}
+        self._pepper = pepper
+        self._situation: Situation | None = self._load()
+
+    @property
+    def situation(self) -> Situation:
+        if self._situation is None:
+            self._situation = self._load()
+        return self._situation
+
+    @property
+    def state(self) -> State:
+        return self.situation.state
+
+    def wake_ms(self) -> int | None:
+        """When the next turn is due even if nobody asks for one."""
+        return 0 if self._unsettled or self._situation is None else self.timers.next_ms()
+
+    def turn(self, requests: Sequence[Request], now: datetime, now_ms: int) -> Turn:
+        """Answer the requests, take every step that is due, and commit it all at once."""
+        s, turn = self.situation, Turn()
+        s.now, s.now_ms, self._time, self._turn = now, now_ms, stamp(now), turn
+        try:
+            remembered = self.store.answers([request.id for request in requests if request.id])
+            self._settle()
+            for request in requests:
+                turn.answers.append(self._answer(request, remembered))
+                self._settle()
+            self._unsettled.update(dict.fromkeys(self.timers.due(now_ms)))
+            self._settle()
+            self._commit()
+        except BaseException:
+            self._situation = None
+            raise
+        return turn
+
+    def _load(self) -> Situation:
+        self._batch = Batch()
+        self._records = recovery.Records(self.store)
+        state, self._snapshot_size = recovery.recover(
+            self.store, self._records, self.signer.verifier
+        )
+        self.timers = Timers()
+        self._unsettled = dict.fromkeys(state.lineup.games)
+        self._lineup_changed = True
+        return Situation(
+            state=state,
+            perms=self._records,
+            kept=self._records.kept,
+            fresh=self.fresh,
+            signer=self.signer,
+            pepper=self._pepper,
+            presence=self.presence,
+            now=datetime.min,
+        )
+
+    def _answer(self, request: Request, remembered: dict[str, bytes]) -> Answer:
+        if not request.id:
+            return self._decide(request.command)
+        fingerprint = self.situation.peppered(msgspec.json.encode(replace(request.command, by="")))
+        if request.id in remembered:
+            return self._repeat(request.id, fingerprint, remembered[request.id])
+        answer = self._decide(request.command)
+        record = Remembered(fingerprint, len(answer.entries), replace(answer, entries=()))
+        remembered[request.id] = self._batch.answers[request.id] = msgspec.json.encode(record)
+        return answer
+
+    def _repeat(self, request_id: str, fingerprint: bytes, record: bytes) -> Answer:
+        first = msgspec.json.decode(record, type=Remembered)
+        if first.fingerprint != fingerprint:
+            reused = f"The id {request_id!r} was already used for something else. Use a new one."
+            return Answer.refusing(Refusal("id-reused", reused))
+        start, end = first.answer.line - 1, first.answer.line - 1 + first.lines
+        lines = self._batch.lines_between(start, end) or self.store.lines(start, end)
+        return replace(first.answer, entries=tuple(map(entries.decode, lines)))
+
+    def _decide(self, command: Command) -> Answer:
+        try:
+            decision = command.decide(self.situation)
+        except Refusal as refusal:
+            return Answer.refusing(refusal)
+        line, before = self.state.tree.size + 1, len(self._turn.entries)
+        refused = self._record(decision)
+        recorded = tuple(self._turn.entries[before:])
+        transfers = (entry for entry in recorded if isinstance(entry, money.Transfer))
+        moved = {end: self.state.ledger[end] for t in transfers for end in (t.source, t.target)}
+        return replace(refused or Answer(), line=line, entries=recorded, balances=moved)
+
+    def _settle(self) -> None:
+        """Let the conductor act until every game is waiting for something."""
+        s, lineup = self.situation, self.state.lineup
+        while self._unsettled or self._lineup_changed:
+            if self._lineup_changed:
+                self._lineup_changed = False
+                self._record(conductor.restock(lineup))
+                floor = (each for each in lineup.upcoming if lineup.games[each].on_floor)
+                self._unsettled.update(dict.fromkeys([*floor, lineup.playing]))
+            game_id, _ = self._unsettled.popitem()
+            if game := lineup.games.get(game_id):
+                step = conductor.next_step(s, game)
+                if self.timers.has_elapsed(game, step, s.now_ms) and step.decide:
+                    self._record(step.decide())
+
+    def _record(self, decision: Decision) -> Answer | None:
+        for item in decision:
+            if isinstance(item, Refusal):
+                return Answer.refusing(item)
+            if isinstance(item, Keep):
+                self._records.keep(item, self._batch)
+            else:
+                self._record_entry(replace(item, time=self._time))
+        return None
+
+    def _record_entry(self, entry: Entry) -> None:
+        lineup = self.state.lineup
+        game = lineup.games.get(entry.game) if isinstance(entry, GameEntry) else None
+        leaving = [(hand, game.cards_of(hand)) for hand in game.leaving(entry)] if game else []
+        for each in (entry, *transfers_due(self.state, entry)):
+            line = entries.encode(each)
+            self._batch.nodes += self.state.apply(each, line, self._records)
+            self._batch.add(self.state.tree.size, each, line, self.state.ledger)
+            self._turn.entries.append(each)
+        if game:
+            void = entry.reason if isinstance(entry, games.CardsReturned) else game.void
+            for hand, cards in leaving:
+                balance_cents = self.state.ledger[hand.account]
+                outcome = outcome_of(game, hand, cards, entry.time, balance_cents, void)
+                self._turn.outcomes.append(outcome)
+                self._batch.add_outcome(self.state.tree.size, hand.account, game.id, outcome)
+        self._follow(entry, game)
+
+    def _follow(self, entry: Entry, game: Game | None) -> None:
+        """Note what the conductor must look at again, and drop what is finished with."""
+        if isinstance(entry, GameEntry):
+            game = game or self.state.lineup.games[entry.game]
+            self._turn.games[game.id], self._unsettled[game.id] = game, None
+        self._lineup_changed |= isinstance(entry, _CHANGES_LINEUP)
+        if isinstance(entry, draws.DrawRevealed):
+            self.situation.forget(entry.draw)
+        if isinstance(entry, games.GameEnded):
+            self.situation.forget(entry.game)
+            self.timers.forget(entry.game)
+
+    def _commit(self) -> None:
+        batch, self._batch, state = self._batch, Batch(), self.state
+        if batch.rows:
+            checkpoint = Checkpoint(state.origin, state.tree.size, state.tree.root())
+            batch.checkpoint = checkpoint.signed_by(self.signer)
+        if state.tree.size - self._snapshot_size >= SNAPSHOT_LINES:
+            batch.snapshot, self._snapshot_size = recovery.snapshot(state), state.tree.size
+        self.store.commit(batch)
+
+
+_CHANGES_LINEUP = (
+    LineupEntry,
+    games.CardsSold,
+    games.CardsReturned,
+    games.GameClosed,
+    games.GameVoided,
+    games.GameEnded,
+)

@@ -1,0 +1,81 @@
+"""All that the hall knows, as a fold over its journal. The server and the audit share it."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from msgspec import Struct, field
+
+from ballserver.game.lineup import Lineup
+from ballserver.hall.fleet import Fleet
+from ballserver.journal.entries import Entry, fleet, games, hall, money
+from ballserver.journal.entries.base import GameEntry
+from ballserver.journal.merkle import Node, Tree
+from ballserver.ledger import accounts
+from ballserver.ledger.ledger import Ledger
+from ballserver.rules.perm import Perm
+from ballserver.rules.profile import Profile
+from ballserver.rules.settings import Settings
+
+
+class State(Struct):
+    tree: Tree = field(default_factory=Tree)
+    origin: str = ""
+    hall_key: str = ""
+    settings: Settings = field(default_factory=lambda: Settings(name=""))
+    profile: Profile | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    fleet: Fleet = field(default_factory=Fleet)
+    lineup: Lineup = field(default_factory=Lineup)
+    credits: dict[str, list[str]] = {}
+    """For each account, the games that it has won cards for."""
+
+    @property
+    def play_money(self) -> bool:
+        return self.profile is not None and self.profile.play_money
+
+    def tax_threshold_cents(self, time: datetime) -> int | None:
+        return None if self.play_money else self.settings.tax_threshold_cents(time)
+
+    def credits_of(self, account: str) -> dict[str, int]:
+        """The cents of unplayed games that the account has won, by the name of the game."""
+        names = self.credits.get(account, ())
+        return {name: self.ledger[accounts.credit(account, name)] for name in names}
+
+    def apply(self, entry: Entry, line: bytes, perms: Mapping[str, Perm]) -> list[Node]:
+        """Take the next entry, whose bytes are `line`. Returns the tree nodes that it completes."""
+        nodes = self.tree.append(line)
+        match entry:
+            case money.Transfer():
+                self.ledger.post(entry.source, entry.target, entry.cents)
+            case games.CardsSold():
+                self.lineup.sell(entry, perms, self.ledger[entry.account])
+            case games.GameOpened():
+                self.lineup.open(entry)
+            case GameEntry():
+                self.lineup.play(entry, self.tree)
+                self._note_credits(entry)
+            case fleet.TerminalEntry():
+                self.fleet.apply(entry)
+            case money.CreditsReturned():
+                self.credits.pop(entry.account, None)
+            case money.AccountEntry():
+                self.fleet.apply_to_account(entry)
+            case hall.LineupEntry():
+                self.lineup.apply(entry)
+                if isinstance(entry, hall.SessionOpened):
+                    self.fleet.forgive_terminals()
+            case fleet.FirmwareApproved():
+                self.fleet.approved_firmware[entry.digest] = entry.version
+            case hall.HallConfigured():
+                self.settings = entry.settings
+            case hall.ProfileSet():
+                self.profile = entry.profile
+            case hall.JournalOpened():
+                self.origin, self.hall_key = entry.origin, entry.hall_key
+        return nodes
+
+    def _note_credits(self, entry: GameEntry) -> None:
+        if isinstance(entry, games.StageSettled | games.TableSettled):
+            for win in entry.wins:
+                if win.free_game and win.free_game not in self.credits.get(win.account, ()):
+                    self.credits.setdefault(win.account, []).append(win.free_game)

@@ -1,0 +1,72 @@
+"""Entries about the hall itself: its key, settings, rules, perms and sessions."""
+
+from typing import Literal
+
+from ballserver.journal.entries.base import Entry, Hash
+from ballserver.rules.game import Rules
+from ballserver.rules.profile import Profile
+from ballserver.rules.programme import Package
+from ballserver.rules.settings import Settings
+
+CallingMode = Literal["automatic", "manual", "paused"]
+
+
+class JournalOpened(Entry, frozen=True, tag="journal.opened"):
+    version: int
+    origin: str
+    hall_key: Hash
+
+
+class HallStarted(Entry, frozen=True, tag="hall.started"):
+    software: str
+
+
+class HallConfigured(Entry, frozen=True, tag="hall.configured"):
+    settings: Settings
+    by: str
+
+
+class ProfileSet(Entry, frozen=True, tag="profile.set"):
+    profile: Profile
+    by: str
+
+
+class LineupEntry(Entry, frozen=True):
+    """Changes what is played, or how."""
+
+
+class RulesPublished(LineupEntry, frozen=True, tag="rules.published"):
+    digest: Hash
+    rules: Rules
+
+
+class PermRegistered(LineupEntry, frozen=True, tag="perm.registered"):
+    """Games of this kind that open from now on take their cards from this perm."""
+
+    digest: Hash
+    kind: str
+    cards: int
+    by: str
+
+
+class SessionOpened(LineupEntry, frozen=True, tag="session.opened"):
+    session: str
+    programme: str
+    games: tuple[Hash, ...]
+    """Digests of published rules."""
+    packages: tuple[Package, ...]
+    caller: Literal["automatic", "live"]
+    repeat: bool
+    by: str
+
+
+class SessionClosed(LineupEntry, frozen=True, tag="session.closed"):
+    session: str
+    by: str
+
+
+class CallingSet(LineupEntry, frozen=True, tag="calling.set"):
+    mode: CallingMode
+    pace_ms: int | None
+    """None for each game's own pace."""
+    by: str
