@@ -33,11 +33,11 @@ class Catalogue:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
 
-    def game(self, name: str) -> Rules:
+    def game(self, name: str | Path) -> Rules:
         path = self._find("game", name)
         return games.resolve(slug(path.stem), self._read("game", path), self._book)
 
-    def programme(self, name: str) -> Programme:
+    def programme(self, name: str | Path) -> Programme:
         path = self._find("programme", name)
         node = self._read("programme", path)
         listed = node.table().get("games")
@@ -50,7 +50,7 @@ class Catalogue:
             raise locate(node, mistake.path).refusal(mistake.reason) from None
         return programme
 
-    def profile(self, name: str) -> Profile:
+    def profile(self, name: str | Path) -> Profile:
         path = self._find("profile", name)
         parent = document.read(path).table().get("extends")
         based_on = slug(parent.text()) if parent else ""
@@ -96,8 +96,8 @@ class Catalogue:
     def _names(self, kind: Kind) -> list[str]:
         return sorted(_files(LIBRARY, kind) | self._own(kind))
 
-    def _find(self, kind: Kind, name: str) -> Path:
-        if name.lower().endswith(".toml"):
+    def _find(self, kind: Kind, name: str | Path) -> Path:
+        if isinstance(name, Path) or name.lower().endswith(".toml"):
             return Path(name)
         return self._named(kind, name)
 
@@ -133,7 +133,7 @@ class Catalogue:
     def _listed_game(self, node: Node) -> Rules:
         """A programme names a game, or spells one out in place."""
         if not isinstance(node.value, dict):
-            return self.game(str(self._named("game", node.text(), node)))
+            return self.game(self._named("game", node.text(), node))
         name = node.value.get("name") or node.value.get("extends")
         if name is None:
             raise node.refusal("a game needs a name, or another game that it extends.")

@@ -8,6 +8,7 @@ import msgspec
 from ballserver.catalogue.document import Node
 from ballserver.catalogue.drawings import PatternBook
 from ballserver.catalogue.settings import build, locate, money, number
+from ballserver.odds import has_long_odds
 from ballserver.rules import soundness
 from ballserver.rules.game import Pattern, Prize, Rules, Spot
 
@@ -29,7 +30,7 @@ def resolve(name: str, node: Node, book: PatternBook) -> Rules:
         soundness.check(rules)
     except soundness.Unsound as mistake:
         raise locate(node, mistake.path).refusal(mistake.reason) from None
-    return rules
+    return msgspec.structs.replace(rules, long_odds=has_long_odds(rules))
 
 
 def _prize(node: Node) -> Prize:

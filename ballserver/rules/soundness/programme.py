@@ -26,9 +26,9 @@ def check_programme(programme: Programme) -> None:
     games: dict[str, Rules] = {}
     for index, game in enumerate(programme.games):
         need(
-            game.name not in games,
+            games.setdefault(game.name, game) == game,
             ("games", index),
-            f"'{game.name}' is listed twice. To play it again, give it another name: "
+            f"two different games are called '{game.name}'. Give one another name: "
             f'{{ name = "{game.name}-2", extends = "{game.name}" }}.',
         )
         need(
@@ -36,7 +36,11 @@ def check_programme(programme: Programme) -> None:
             ("games", index),
             f'somebody must key in the balls of {game.name}. Set caller = "live".',
         )
-        games[game.name] = game
+        need(
+            game.sales.schedule == "programme" or game not in programme.games[:index],
+            ("games", index),
+            f"{game.name} is on offer throughout the session, so list it once.",
+        )
     _jackpots(programme)
     for index, game in enumerate(programme.games):
         for free in _free_games(game):
