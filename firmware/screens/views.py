@@ -4,7 +4,7 @@ A `View` is both what gets drawn and what `describe` reports, so the two can't d
 `painter` names the module that draws it, which is imported when it is first needed.
 """
 
-from firmware.screens.colours import SLATE
+from firmware.screens.colours import RED, SLATE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class Form(Body):
         self.fields = fields
         self.selected = selected
         self.total = total
+        self.position = 0  # of the selected field's value, among the `positions` it can take
+        self.positions = 1
 
 
 class Keypad(Body):
@@ -129,6 +131,7 @@ class View:
             "tag": self.tag,
             "balance": self.balance,
             "status": self.status,
+            "alert": self.colour == RED,
             "keys": [key.label for key in self.keys],
             "body": _plain(self.body, texts),
             "texts": texts,

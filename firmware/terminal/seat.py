@@ -123,9 +123,8 @@ class Seat:
         self.enabled, self.mode = message["enabled"], message["mode"]
         self.reason = message["reason"]
         if self.lockups.take_status(self.enabled):
-            # What came during the fault is suspect, so a new hello fetches a clean snapshot.
             self.ready = False
-            self._link.opened()
+            self._link.restart()  # whatever came during the fault is suspect
 
     def _take_player(self, message: "Message") -> None:
         if message["account"] != self.account:

@@ -141,7 +141,7 @@ class Terminal:
         """What is on screen, as JSON's own types. `settled` is false while it is about to move."""
         account = self._view.describe()
         painting = self._stale or (self._display and self._display.painting)
-        busy = self._seat.jobs or self._lit is not None or self._guide.scene.moving
+        busy = self._seat.jobs or self._lit is not None or self._guide.scene.moving()
         account["settled"] = not (painting or busy)
         return account
 

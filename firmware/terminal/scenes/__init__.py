@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 class Scene:
     game: "Game | None" = None  # the game that it shows
-    moving = False
     view: "Callable[[], View]"
 
     def __init__(self, guide: "Guide") -> None:
@@ -26,6 +25,10 @@ class Scene:
 
     def pass_time(self, ms: int) -> bool:
         """Whether the view has changed with it."""
+        return False
+
+    def moving(self) -> bool:
+        """Whether an animation is running."""
         return False
 
     def counts(self, timed: object) -> bool:

@@ -59,9 +59,11 @@ class Buying(Scene):
         fields = [(label, self._value(name)) for label, name, _ in self._fields]
         if choice.picks:
             fields.insert(0, ("Picks", " ".join(str(pick) for pick in sorted(choice.picks))))
-        selected = self._steps[self._step] + bool(choice.picks) if self._steps else -1
-        about = offer.pattern, offer.prize, offer.note
-        form = Form(about, fields, selected, dollars(choice.cents))
+        form = Form((offer.pattern, offer.prize, offer.note), fields, -1, dollars(choice.cents))
+        if self._steps:
+            _, name, values = self._fields[self._steps[self._step]]
+            form.selected = self._steps[self._step] + bool(choice.picks)
+            form.position, form.positions = values.index(getattr(choice, name)), len(values)
         if self.seat.buying:
             view = View("buying", offer.title, form, NO_KEYS, "Buying...", GOLD)
         else:

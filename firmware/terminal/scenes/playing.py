@@ -2,7 +2,7 @@
 
 from firmware.screens.colours import BLUE, GOLD, GREEN, RED
 from firmware.screens.table import Show
-from firmware.screens.views import NO_KEY, Key, View
+from firmware.screens.views import NO_KEY, NO_KEYS, Key, View
 from firmware.terminal import signals
 from firmware.terminal.game import REVEAL_MS
 from firmware.terminal.scenes import Scene, tabling
@@ -43,9 +43,7 @@ class Playing(Scene):
     def pass_time(self, ms: int) -> bool:
         game, frame = self.game, self._spun_ms // _FRAME_MS
         self._sound()
-        spinning = self._showing() and game.phase not in ("", "selling") and not self._result()
-        self.moving = bool(spinning or game.reveal_ms)
-        if spinning:
+        if self._spinning():
             self._spun_ms = (self._spun_ms + ms) % (_FRAMES * _FRAME_MS)
         if game.reveal_ms:
             game.reveal_ms = max(0, game.reveal_ms - ms)
@@ -64,9 +62,12 @@ class Playing(Scene):
             self._balance_cents = self.seat.balance_cents
         menu = Key("MENU", self._open_menu)
         turn = Key("CHIPS" if game.chips else "CARDS", self._turn) if pages > 1 else NO_KEY
+        keys: tuple[Key, ...]
         if result:
             table.outcome = tabling.outcome(result)
             keys = menu, turn, self._way_out(), self._replay()
+            if self.seat.buying:
+                keys = NO_KEYS
             view = View("result", game.title, table, keys, *self._verdict(result))
         else:
             action = self._action()
@@ -76,6 +77,12 @@ class Playing(Scene):
         view.long_odds = bool(offer and offer.long_odds)
         view.balance = dollars(self._balance_cents)
         return view
+
+    def moving(self) -> bool:
+        return self._spinning() or bool(self.game.reveal_ms)
+
+    def _spinning(self) -> bool:
+        return self._showing() and self.game.phase not in ("", "selling") and not self._result()
 
     def _showing(self) -> bool:
         return bool(self.game.show and self.guide.reels)
@@ -128,7 +135,7 @@ class Playing(Scene):
     def _replay(self) -> Key:
         seat, game = self.seat, self.game
         offer, choice = seat.offer(game.offer), seat.choice
-        if not (game.again and offer) or game.reveal_ms or seat.buying:
+        if not (game.again and offer) or game.reveal_ms:
             return NO_KEY
         if choice and choice.offer == offer.id and choice.cents == game.stake_cents:
             return Key("PLAY AGAIN", lambda: seat.buy(choice), GREEN)
