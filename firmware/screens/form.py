@@ -18,7 +18,7 @@ def parts(pen: "Pen", box: "Box", form: "Form") -> "list[Part]":
         for at, (name, value) in enumerate(form.fields)
     ]
     parts.append((_total, (x, y + height - total, width, total), form.total))
-    parts.append((_about, (x, y, width, about), *form.about))
+    parts.append((_about, (x, y, width, about)) + form.about)
     return parts
 
 
