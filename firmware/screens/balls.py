@@ -63,7 +63,7 @@ def listed(pen: "Pen", box: "Box", grid: "Grid", calls: bytes, wild: bytes) -> "
     x, y, width, height = box
     numbers = calls + wild
     for font, spare in ((pen.bold, 5), (pen.text, 3), (pen.tiny, 3), (pen.tiny, 1)):
-        across = width // (font.width("88") + min(spare, 3))
+        across = width // (font.pair + min(spare, 3))
         tall = font.cap + spare + (spare == 1)
         if across * (height // tall) >= max(len(numbers), grid.size // 2):
             break

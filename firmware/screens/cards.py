@@ -27,11 +27,9 @@ def parts(pen: "Pen", box: "Box", grid: "Grid", card: "Card", large: bool) -> "l
     x += (width - wide * columns) // 2
     y += (height - caption - letters - tall * rows) // 2
     width, each = wide * columns, columns * grid.depth
-    font = pen.tiny
-    if large:
-        for font in (pen.amount, pen.square, pen.bold, pen.text, pen.tiny):
-            if (font.cap + 1) * grid.depth + 6 // grid.depth <= tall and font.cap * 7 < wide * 4:
-                break
+    for font in (pen.amount, pen.square, pen.bold, pen.text, pen.tiny):
+        if (font.cap + 1) * grid.depth + 6 // grid.depth <= tall and font.pair + 5 <= wide:
+            break
     parts: list[Part] = []
     called, daubed, special, mark = card.called, card.daubed, card.squares, _MARKS[card.state]
     if card.state != READY:

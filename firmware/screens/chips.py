@@ -1,8 +1,8 @@
 """A table game: the matrix of numbers, lit where the player's chips lie, and those chips."""
 
 from firmware.screens import squares
-from firmware.screens.colours import BLUE, GREEN, NIGHT, PANEL, WHITE
-from firmware.screens.pen import CENTRE, LEFT, STAR, inset
+from firmware.screens.colours import GOLD, GREEN, NIGHT, PANEL, WHITE
+from firmware.screens.pen import LEFT, STAR, inset
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ def _stack(pen: "Pen", box: "Box", spot: str, count: int, hit: bool) -> None:
     pen.plate(inset(box, 1, 1), paper)
     x, y, width, height = box
     middle, radius = y + height // 2, height // 2 - 2
-    pen.disc(x + radius + 3, middle, radius, WHITE)
-    pen.disc(x + radius + 3, middle, radius - 1, BLUE)
-    pen.write((x + 3, y + 1, 2 * radius + 2, height), str(count), pen.tiny, WHITE, BLUE, CENTRE)
     if hit:
-        pen.shape(x + width - radius - 1, middle, radius - 2, STAR, WHITE)
-    room = x + height + 2, y, width - height - 5 - hit * (2 * radius - 3), height
+        pen.shape(x + radius + 3, middle + 1, radius + 1, STAR, GOLD)
+    else:
+        pen.disc(x + radius + 3, middle, radius, GOLD)
+    pen.tiny.centre(pen.canvas, str(count), x + radius + 3, middle, NIGHT, GOLD)
+    room = x + height + 2, y, width - height - 4, height
     pen.write(room, spot, pen.largest(spot, room[2], pen.text, pen.tiny), WHITE, paper, LEFT)

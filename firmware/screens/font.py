@@ -22,12 +22,14 @@ class Font:
         module = __import__("firmware.screens.fonts." + name, None, None, ("CAP",))
         self.cap: int = module.CAP
         self.line: int = module.CAP + module.DESCENT + 1 + module.CAP // 8
+        self.descent: int = module.DESCENT
         self._gap: int = module.GAP
         self._starts: bytes = module.STARTS
         self._glyphs = memoryview(module.GLYPHS)
         self._advances = bytearray(b"\0" * 32) + bytes(
             self._glyphs[self._starts[at] << 8 | self._starts[at + 1]] for at in range(0, 190, 2)
         )
+        self.pair = self.width("88")  # of any two figures
 
     def width(self, text: str) -> int:
         advances, width = self._advances, -self._gap

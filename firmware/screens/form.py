@@ -32,7 +32,7 @@ def _about(pen: "Pen", box: "Box", pattern: str, prize: str, note: str) -> None:
         font = pen.largest(text, width, first, pen.text, pen.tiny)
         if tall < font.line:
             font = pen.tiny
-        pen.write((x, y, width, tall - 1), text, font, ink, NIGHT, CENTRE)
+        pen.write((x, y, width, tall), text, font, ink, NIGHT, CENTRE)
         y += tall
 
 
@@ -49,7 +49,10 @@ def _field(pen: "Pen", box: "Box", name: str, value: str, selected: bool) -> Non
         pen.shape(x + width - radius, middle, radius, (10, 0, -10, -14, -10, 14), WHITE)
     room = inset((x, y, width, height), pen.px(16), 0)
     font = pen.largest(value, room[2], pen.title, pen.bold, pen.text, pen.tiny)
-    pen.paragraph(room, (value,), font, WHITE, paper, CENTRE)
+    if font is pen.tiny:
+        pen.paragraph(room, (value,), font, WHITE, paper, CENTRE)
+    else:
+        pen.write(room, value, font, WHITE, paper, CENTRE)
 
 
 def _total(pen: "Pen", box: "Box", total: str) -> None:

@@ -37,7 +37,7 @@ def _sign(pen: "Pen", box: "Box", sign: str) -> None:
             ball(pen, across, down, pen.px(21), COLUMNS[at])
             pen.title.centre(pen.canvas, letter, across + 1, down, NIGHT, WHITE)
     elif sign == "warning":
-        pen.shape(x, y, radius, (-1, -15, 1, -15, 18, 14, 17, 15, -17, 15, -18, 14), GOLD)
+        pen.shape(x, y, radius, (0, -16, 18, 15, -18, 15), GOLD)
         pen.shape(x, y, radius, (-2, -5, 2, -5, 1, 6, -1, 6), NIGHT)
         pen.disc(x, y + radius * 11 // 16, pen.px(3), NIGHT)
     elif sign == "lock":

@@ -69,7 +69,8 @@ class Pen:
             text = font.fit(text, room)
             width = font.width(text)
         x += (room - width) * align // 2
-        font.draw(self.canvas, text, x, y + (height - font.cap) // 2, ink, paper)
+        y += min((height - font.cap + 1) // 2, height - font.cap - font.descent)
+        font.draw(self.canvas, text, x, y, ink, paper)
         return width
 
     def largest(self, text: str, width: int, *fonts: Font) -> Font:
@@ -88,7 +89,7 @@ class Pen:
         lines = lines[: max(1, height // font.line)]
         y += (height - len(lines) * font.line) // 2
         for line in lines:
-            self.write((x, y, width, font.line - 1), line, font, ink, paper, align)
+            self.write((x, y, width, font.line), line, font, ink, paper, align)
             y += font.line
 
 

@@ -93,7 +93,8 @@ def verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequence
     if amount:
         font = pen.largest(amount, width, pen.amount, pen.square, pen.bold, pen.text)
         pen.write((x, y + tall, width, tall), amount, font, GOLD, paper, CENTRE)
-    pen.paragraph(rest, lines, pen.tiny, WHITE, paper, CENTRE)
+    needed = sum(len(pen.text.wrap(line, width)) for line in lines if line) * pen.text.line
+    pen.paragraph(rest, lines, pen.text if needed <= rest[3] else pen.tiny, WHITE, paper, CENTRE)
 
 
 def _pattern(pen: "Pen", box: "Box", grid: "Grid", shape: int, avoid: bool, name: str) -> None:
@@ -104,20 +105,20 @@ def _pattern(pen: "Pen", box: "Box", grid: "Grid", shape: int, avoid: bool, name
         text = pen.tiny.line * min(2, len(pen.tiny.wrap(name, width)))
         size = min((height - text) // grid.rows, width // grid.columns)
         left = x + (width - size * grid.columns) // 2 + 1
-        top = y + (height - text - size * grid.rows) // 2 + 1
+        top = y + (height - text - size * grid.rows + 2) // 2
         for at in range(grid.rows * grid.columns):
             colour = (RED if avoid else GOLD) if shape >> at & 1 else SLATE
             across, down = left + at % grid.columns * size, top + at // grid.columns * size
             pen.canvas.fill_rect(across, down, size - 1, size - 1, colour)
-        y, height = y + height - text + 1, text
+        y, height = y + height - text, text
     pen.paragraph((x, y, width, height), (name,), pen.tiny, SILVER, NIGHT, CENTRE)
 
 
 def _terms(pen: "Pen", box: "Box", prize: str, stake: str, paging: str) -> None:
     pen.clear(box, NIGHT)
     x, y, width, height = inset(box, 1, 0)
-    y, height = y + 1, height - 1
     for text, ink in ((paging, SILVER), ("Stake " + stake, MINT)):
         if text:
             width -= pen.write((x, y, width, height), text, pen.tiny, ink, NIGHT, RIGHT) + pen.px(8)
+    prize = "Prize " + prize if prize.startswith("$") else prize
     pen.write((x, y, width, height), prize, pen.tiny, GOLD, NIGHT, LEFT)

@@ -47,9 +47,14 @@ def _reel(pen: "Pen", box: "Box", symbol: str, frame: int) -> None:
     pen.clear((x, y, width, height), SILVER)
     pen.clear((x, y + height // 10, width, height - height // 10 * 2), WHITE)
     radius = min(width // 2 - 2, height // 3)
-    drop = 0 if symbol else (frame % 2 * 2 - 1) * (height // 2 - radius - 2)
-    symbol = symbol or _STRIP[frame % len(_STRIP)]
-    _symbol(pen, x + width // 2, y + height // 2 + drop, radius, symbol)
+    if symbol:
+        _symbol(pen, x + width // 2, y + height // 2, radius, symbol)
+        return
+    # Streaks, so that a turning reel can't be taken for a stopped one.
+    drop = (frame % 2 * 2 - 1) * (height // 2 - radius - 2)
+    _symbol(pen, x + width // 2, y + height // 2 + drop, radius, _STRIP[frame % len(_STRIP)])
+    for across in range(x + 1, x + width, 3):
+        pen.canvas.vline(across, y, height, SILVER)
 
 
 def _wheel(pen: "Pen", box: "Box", symbol: str, frame: int) -> None:

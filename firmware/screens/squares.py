@@ -16,6 +16,7 @@ from firmware.screens.pen import CENTRE, STAR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from firmware.screens.canvas import Canvas
     from firmware.screens.font import Font
     from firmware.screens.pen import Box, Pen
     from firmware.screens.table import Grid
@@ -24,11 +25,13 @@ PLAIN = 0
 DAUBED = 1  # a disc
 CALLED = 2  # a ring: called, and not yet daubed
 AWAITED = 3  # a frame
-WON = 4  # a tile with cut corners
+WON = 4  # a solid tile
 LOST = 5  # a stroke through it
 DIM = 6  # no chip covers it
 MISSED = 7  # a disc on a number that no chip covers
 CURSOR = 8  # added to any of those
+
+_GROUNDS = ((NIGHT, WHITE),) * 4 + ((WHITE, GREEN), (WHITE, SLATE), (GREY, PANEL), (GREY, PANEL))
 
 
 def row(
@@ -45,54 +48,53 @@ def row(
         if not (number or (grid and grid.free)):
             canvas.fill_rect(x, y, width, height, SLATE if grid else NIGHT)
         else:
-            ink, paper = _mark(pen, x, y, width, height, mark)
+            ink, paper = _mark(canvas, x, y, width, height, mark)
             if not number:
-                pen.shape(centre, middle, height * 2 // 5, STAR, GOLD)
+                pen.shape(centre, middle, min(width, height) * 2 // 5, STAR, GOLD)
             elif grid and grid.words:
                 word = grid.name(number)
-                fits = pen.largest(word, width - 4, pen.bold, pen.text, pen.tiny)
-                pen.paragraph((x + 1, y, width - 2, height), (word,), fits, ink, paper, CENTRE)
+                fits = pen.largest(word, width - 6, pen.bold, pen.text, pen.tiny)
+                pen.paragraph((x, y, width, height), (word,), fits, ink, paper, CENTRE)
             elif depth == 1:
-                font.centre(canvas, str(number), x + (width + 1) // 2, middle, ink, paper)
-            elif height > 2 * font.cap:
-                rise, shift = (font.cap + 2) // 2, width // 9
-                font.centre(canvas, str(number), centre - shift, middle - rise + 1, ink, paper)
+                font.centre(canvas, str(number), centre, middle, ink, paper)
+            elif height > 2 * font.cap + 2:
+                rise, shift = font.cap // 2 + 1, (width - font.pair) // 4
+                font.centre(canvas, str(number), centre - shift, middle - rise, ink, paper)
                 other = str(face[at * depth + 1])
-                font.centre(canvas, other, centre + shift + 1, middle + rise, ink, paper)
+                font.centre(canvas, other, centre + shift, middle + rise, ink, paper)
         x += step
 
 
-def _mark(pen: "Pen", x: int, y: int, width: int, height: int, mark: int) -> "tuple[int, int]":
+def _mark(
+    canvas: "Canvas", x: int, y: int, width: int, height: int, mark: int
+) -> "tuple[int, int]":
     """Paint the square's ground. Returns the ink to write on it with, and its own colour."""
-    canvas, cursor = pen.canvas, mark & CURSOR
-    mark -= cursor
-    if cursor or mark == AWAITED:
-        canvas.fill_rect(x, y, width, height, GOLD)
+    framed = mark >= CURSOR or mark == AWAITED
+    mark %= CURSOR
+    ink, paper = (NIGHT, GOLD) if framed else _GROUNDS[mark]
+    canvas.fill_rect(x, y, width, height, paper)
+    if framed:
         canvas.rect(x, y, width, height, RED)
         if height > 14:
             canvas.rect(x + 1, y + 1, width - 2, height - 2, RED)
-        if mark != DAUBED:
-            return NIGHT, GOLD
-    else:
-        canvas.fill_rect(x, y, width, height, PANEL if mark >= DIM else WHITE)
-    if mark == PLAIN:
-        return NIGHT, WHITE
-    if mark == DIM:
-        return GREY, PANEL
-    if mark == WON:
-        canvas.fill_rect(x, y, width, height, GOLD)
-        for cut in range(height // 5 + 1):
-            rest = height // 5 - cut
-            canvas.fill_rect(x + cut, y + rest, width - 2 * cut, height - 2 * rest, GREEN)
-        return WHITE, GREEN
-    if mark == LOST:
-        canvas.fill_rect(x, y, width, height, SLATE)
-        canvas.line(x, y + height - 1, x + width - 1, y, SILVER)
-        return WHITE, SLATE
-    across, down = (width - 1) // 2, (height - 1) // 2
-    canvas.ellipse(x + across, y + down, across, down, BLUE if mark == CALLED else RED, True)
-    if mark != CALLED:
+    if mark in (DAUBED, MISSED):
+        _spot(canvas, x, y, width, height, RED)
         return WHITE, RED
-    ring = 1 + height // 16
-    canvas.ellipse(x + across, y + down, across - ring, down - ring, WHITE, True)
-    return NIGHT, WHITE
+    if mark == CALLED:
+        ring = 1 + height // 16
+        _spot(canvas, x, y, width, height, BLUE)
+        _spot(canvas, x + ring, y + ring, width - 2 * ring, height - 2 * ring, WHITE)
+    elif mark == LOST:
+        canvas.line(x, y + height - 1, x + width - 1, y, SILVER)
+    return ink, paper
+
+
+def _spot(canvas: "Canvas", x: int, y: int, width: int, height: int, colour: int) -> None:
+    """A disc, drawn out along the square's longer side so that it lies behind all its number."""
+    radius = (min(width, height) - 1) // 2
+    canvas.ellipse(x + radius, y + radius, radius, radius, colour, True)
+    canvas.ellipse(x + width - 1 - radius, y + height - 1 - radius, radius, radius, colour, True)
+    if width > height:
+        canvas.fill_rect(x + radius, y, width - 2 * radius, height, colour)
+    else:
+        canvas.fill_rect(x, y + radius, width, height - 2 * radius, colour)

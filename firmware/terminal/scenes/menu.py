@@ -26,7 +26,7 @@ _HELP = (
     "PLAY AGAIN repeats your last stake.",
     "A ring is called but not daubed. A disc is daubed.",
     "A gold frame is a number the card waits for.",
-    "Green tiles with cut corners made the pattern.",
+    "Solid green tiles made the pattern.",
 )
 
 

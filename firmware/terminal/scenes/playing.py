@@ -126,7 +126,7 @@ class Playing(Scene):
         if self._page:
             return Key("BEST", self._best)
         if len(game.hand.numbers) > 1 and not (self._showing() or game.grid.words):
-            return Key("HIDE CALLS" if self._list_calls else "CALLS", self._toggle_calls)
+            return Key("3 CARDS" if self._list_calls else "CALLS", self._toggle_calls)
         return NO_KEY
 
     def _way_out(self) -> Key:
@@ -172,8 +172,8 @@ class Playing(Scene):
         if result.held_cents:
             held = dollars(result.held_cents)
             return f"You won {dollars(result.prize_cents)}. See the cashier for {held}", GREEN
-        if result.prize_cents:
-            return "You won " + dollars(result.prize_cents), GREEN
+        if result.prize_cents or result.wins:
+            return f"You won {dollars(result.prize_cents)}" + tabling.reason(result), GREEN
         return result.note or "No win this time", None
 
     def _sound(self) -> None:

@@ -70,6 +70,10 @@ def outcome(result: "Result") -> Outcome:
     return Outcome("NO WIN", "", lines)
 
 
+def reason(result: "Result") -> str:
+    return ": " + result.wins[0][0] if len(result.wins) == 1 else ""
+
+
 def _winners(game: "Game") -> "list[int]":
     result = game.result
     if result and result.final:
@@ -95,6 +99,8 @@ def _card(game: "Game", index: int) -> Card:
         card.state, card.standing, card.squares = WON, "WINNER", made
     elif hand.out(index):
         card.state, card.standing, card.squares = OUT, "OUT", made
+    elif not need and game.result and game.result.final:
+        card.standing = "no prize"
     elif not need:
         card.state, card.standing, card.squares = WON, "BINGO", made
     elif need == 1 and not game.over:
