@@ -1,0 +1,99 @@
+"""Runs on MicroPython: takes the tour on a real canvas, and lists what was drawn wrongly."""
+
+import gc
+from hashlib import sha256
+
+from firmware.screens import display
+from firmware.screens.canvas import Canvas
+from firmware.terminal.halt import halt
+from tests.firmware.screens.tour import CARDS, tour
+from tests.firmware.terminal.bench import Bench, Deal
+
+
+def _copy(source, target, boxes):
+    pitch = source.width // 2
+    for x, y, width, height in boxes:
+        for row in range(y * pitch + x // 2, (y + height) * pitch, pitch):
+            target.buffer[row : row + width // 2] = source.buffer[row : row + width // 2]
+
+
+def _afresh(bench, canvas):
+    """The same view on a new display, and whether a part strays from its box or meets another."""
+    fresh = display.Display(canvas)
+    fresh.show(bench.terminal._view)
+    boxes = [part[1] for part in fresh._waiting]
+    while fresh.paint():
+        pass
+    picture = bytes(canvas.buffer)
+    for box in boxes:
+        canvas.fill_rect(*box, 0)
+    overlap = any(
+        a[0] < b[0] + b[2] and b[0] < a[0] + a[2] and a[1] < b[1] + b[3] and b[1] < a[1] + a[3]
+        for at, a in enumerate(boxes)
+        for b in boxes[:at]
+    )
+    return picture, overlap or canvas.buffer != bytes(len(picture))
+
+
+def inspect(width, height):
+    canvas, glass, scratch = (Canvas(width, height) for _ in range(3))
+    bench, pictures, faults = Bench(canvas), set(), []
+    notices = None
+    for name in tour(bench):
+        _copy(canvas, glass, canvas.take_dirty())
+        picture, strays = _afresh(bench, scratch)
+        pictures.add(sha256(picture).digest())
+        foot = picture[(height - 23 * height // 240 - height // 12) * width // 2 :][: width * 9]
+        notices = notices or foot
+        for fault, found in (
+            ("not all flushed", glass.buffer != canvas.buffer),
+            ("differs from a fresh paint", picture != canvas.buffer),
+            ("paints outside its boxes", strays),
+            ("lacks the notices", foot != notices or not any(foot)),
+        ):
+            if found:
+                faults.append(name + " " + fault)
+    halt(canvas, "storage", "The identity is damaged.")
+    pictures.add(sha256(canvas.buffer).digest())
+    return len(pictures), faults
+
+
+def pixels_for_each_ball():
+    """With 30 cards: those changed by the first tick, and by all of them."""
+    canvas, deal, counts = Canvas(320, 240), Deal(CARDS), []
+    bench = Bench(canvas).connect(*deal.opening())
+    for _ in range(30):
+        canvas.take_dirty()
+        bench.feed(deal.balls())
+        bench.terminal.tick(0)
+        first = canvas.take_dirty()
+        pixels = 0
+        while bench.terminal.tick(0):
+            pixels += sum(box[2] * box[3] for box in canvas.take_dirty())
+        counts.append((first, pixels))
+    return counts
+
+
+def first_response_to_a_press():
+    """The boxes that one tick changes, while a seal is being verified."""
+    canvas = Canvas(320, 240)
+    bench = Bench(canvas).connect()
+    bench.feed(*Deal(CARDS).opening(balls=20))
+    bench.terminal.tick(0)
+    canvas.take_dirty()
+    bench.terminal.press(1)
+    bench.terminal.tick(0)
+    return canvas.take_dirty()
+
+
+def heap_after_games(*counts):
+    bench, used = Bench(Canvas(320, 240)).connect(), []
+    for count in counts:
+        for _ in range(count):
+            deal = Deal(CARDS[:4])
+            bench.press("CHOOSE", "BUY").tell(bench.receipt(), *deal.opening(balls=20))
+            bench.tell(deal.result(100)).wait(6000, 1000).press("LOBBY")
+            bench.link.sent.clear()
+        gc.collect()
+        used.append(gc.mem_alloc())
+    return used
