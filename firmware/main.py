@@ -86,7 +86,7 @@ def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> N
         % ((sys.implementation.name,) + sys.implementation.version[:3]),
     }
     link, notary = Link(identity, Counter(store), about), Notary(identity, store)
-    showing = terminal = Terminal(identity, link, notary, about, hardware.canvas, ticks_ms())
+    showing = terminal = Terminal(identity, link, notary, about, hardware.canvas)
     updater = Updater(boot, store, notary, identity.serial, link.send)
     terminal.unhandled = updater.receive
     Loop(hardware, wire, link, terminal, updater).run()

@@ -1,5 +1,7 @@
 """One board's parts, and the chores that go on whatever the terminal is doing."""
 
+import sys
+
 import machine
 
 from firmware.board.annunciator import Annunciator
@@ -20,6 +22,8 @@ class Hardware:
     def __init__(self, board: "Board", console: "Console") -> None:
         self.board, self.console = board, console
         self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
+        if sys.platform == "rp2":  # Its peripheral clock starts at 48 MHz, which holds SPI to 24.
+            machine.freq(machine.freq(), machine.freq())
         self.canvas = Canvas(board.screen.width, board.screen.height)
         self._display = Display(board.screen, self.canvas)
         self.buttons = Buttons(board)

@@ -41,7 +41,7 @@ class Loop:
         while not updater.restart:
             now_ms = ticks_ms()
             typed = hardware.sense(now_ms)
-            busy |= self._take_switches(now_ms)
+            busy |= self._take_switches()
             busy |= self._exchange(typed, now_ms)
             if busy or ticks_diff(now_ms, ticked_ms) >= _TICK_MS:
                 ticked_ms = now_ms
@@ -57,14 +57,13 @@ class Loop:
                 hardware.idle()
         machine.reset()
 
-    def _take_switches(self, now_ms: int) -> bool:
+    def _take_switches(self) -> bool:
         hardware = self._hardware
         if hardware.door_open != self._door_open:
             self._door_open = hardware.door_open
-            self._terminal.door(self._door_open, now_ms)
+            self._terminal.door(self._door_open)
         elif hardware.buttons.presses:
-            button, held = hardware.buttons.presses.popleft()
-            self._terminal.press(button, now_ms, held)
+            self._terminal.press(*hardware.buttons.presses.popleft())
         else:
             return False
         return True
@@ -73,12 +72,12 @@ class Loop:
         """Move bytes both ways. True if the terminal has learned something."""
         wire = self._wire
         if not self._link.wanted:
-            return self._open and self._close(now_ms, "")
+            return self._open and self._close("")
         try:
             if not self._open:
                 self._open = wire.open(now_ms)
                 if self._open:
-                    self._terminal.opened(now_ms)
+                    self._terminal.opened()
                 return self._open
             if self._unsent:
                 self._unsent = self._unsent[wire.write(self._unsent) :]
@@ -86,13 +85,13 @@ class Loop:
                     raise Down("The server has stopped listening.")
             data = wire.read(typed)
         except Down as down:
-            return self._close(now_ms, down.args[0])
+            return self._close(down.args[0])
         if data:
-            self._terminal.receive(data, now_ms)
+            self._terminal.receive(data)
         return bool(data)
 
-    def _close(self, now_ms: int, why: str) -> bool:
+    def _close(self, why: str) -> bool:
         self._wire.close()
         self._open, self._unsent = False, b""
-        self._terminal.closed(now_ms, why)
+        self._terminal.closed(why)
         return True

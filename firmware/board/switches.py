@@ -29,7 +29,7 @@ class Switch:
     def __init__(self, number: int, pull_up: bool, moved: "Callable[[bool, int], None]") -> None:
         self._pin = Pin(number, Pin.IN, Pin.PULL_UP if pull_up else None)
         self._moved = moved
-        self._edges: deque[int] = deque((), _MOST_EDGES)
+        self._edges: deque[int] = deque((), _MOST_EDGES)  # noqa: RUF037
         self.closed = self._raw = not self._pin.value()
         self._since_ms = ticks_ms()
         self._pin.irq(self._note_edge, Pin.IRQ_FALLING | Pin.IRQ_RISING)
@@ -56,7 +56,7 @@ class Buttons:
     """`presses` gains (button, held) pairs, where `held` marks an automatic repeat."""
 
     def __init__(self, board: "Board") -> None:
-        self.presses: deque[tuple[int, bool]] = deque((), 8)
+        self.presses: deque[tuple[int, bool]] = deque((), 8)  # noqa: RUF037
         self._doubled = 2 if len(board.buttons) == 3 else None
         self._down: int | None = None
         self._down_ms = self._due_ms = 0

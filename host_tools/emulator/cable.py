@@ -5,6 +5,8 @@ import tty
 from contextlib import suppress
 from pathlib import Path
 
+from host_tools.emulator.inside.signals import damaged
+
 
 class Cable:
     """Used from one thread. `path` exists only while the cable is plugged in."""
@@ -42,8 +44,4 @@ class Cable:
                 os.write(self.descriptor, self._carried(data))
 
     def _carried(self, data: bytes) -> bytes:
-        if not self.noisy or not data:
-            return data
-        damaged = bytearray(data)
-        damaged[len(data) // 2] ^= 0x10
-        return bytes(damaged)
+        return damaged(data) if self.noisy else data

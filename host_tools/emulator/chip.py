@@ -115,6 +115,10 @@ class Chip:
         self._device.cdc.on_serial_data = self._usb_out.extend
         mcu.watchdog.on_watchdog_trigger = self._bite
 
+        # Cleared, SysTick reloads at the next cycle, and `neopixel` times its bits by that.
+        systick, set_systick = mcu.ppb.systick_timer, mcu.ppb.systick_timer.set
+        systick.set = lambda value, *_: set_systick(value or systick.top)
+
         # rp2040py's host answers each request for data at once, if need be with nothing, which
         # keeps the chip in its USB interrupt. A real host stays silent until it has something.
         answer = mcu.usb_ctrl.on_endpoint_read

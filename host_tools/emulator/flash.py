@@ -55,6 +55,6 @@ def mounted(image: Path, blocks: int = PICO_W_BLOCKS) -> Iterator[LittleFS]:
     files.unmount()
     if context.buffer != before:
         draft = image.with_suffix(".new")
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
             file.write(context.buffer)  # It holds the terminal's keys.
         draft.replace(image)

@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
+from host_tools.emulator import stand_ins
 from host_tools.emulator.cabinet import LinkState
 from host_tools.emulator.inside import signals
 from host_tools.emulator.supervisor import Rig, Start
@@ -69,14 +70,13 @@ class UnixPort:
             "access_point": conditions.access_point,
             "wrap_after_ms": conditions.wrap_after_ms,
         }
+        rom = rig.flash.with_name("stand-ins.romfs")
+        rom.write_bytes(stand_ins.romfs())
         heap = f"heapsize={conditions.heap_kib}K"
-        with their_line, their_uart, open(their_console, "rb") as console:
+        with their_line, their_uart, os.fdopen(their_console, "rb") as console:
             self._process = subprocess.Popen(
-                [program, "-X", heap, "-i", "-c", "__import__('inside.boot').boot.power_on()"],
-                env={
-                    "MICROPYPATH": str(Path(__file__).parent),
-                    "HARDWAY_BOARD": json.dumps(setup, ensure_ascii=False),
-                },
+                [program, "-X", heap, "-i", "-c", stand_ins.BOOTSTRAP, rom],
+                env={"HARDWAY_BOARD": json.dumps(setup, ensure_ascii=False)},
                 stdin=console,
                 stdout=console,
                 stderr=console,

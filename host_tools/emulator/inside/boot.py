@@ -7,7 +7,7 @@ import termios
 import micropython
 import vfs
 
-from . import clock, host, pins, radio, signals
+from . import clock, host, pins, radio, rom, signals
 
 _BLOCK_BYTES = 4096
 _BLOCK_COUNT, _BLOCK_SIZE, _BLOCK_ERASE = 4, 5, 6
@@ -17,7 +17,7 @@ class Flash:
     """A block device on the image. Nothing is buffered, so a kill is a true power cut."""
 
     def __init__(self, path: str) -> None:
-        self._image = open(path, "r+b")  # noqa: SIM115, PTH123
+        self._image = open(path, "r+b")  # noqa: SIM115
         self._blocks = self._image.seek(0, 2) // _BLOCK_BYTES
 
     def readblocks(self, block: int, buffer: bytearray, offset: int = 0) -> None:
@@ -66,6 +66,7 @@ def _kbd_intr(character: int) -> None:
 
 def _mount() -> None:
     flash = Flash(host.setup["flash"])
+    vfs.umount("/rom")
     vfs.umount("/")
     try:
         vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
@@ -77,7 +78,7 @@ def _mount() -> None:
 
 def power_on() -> None:
     # Opening the console makes it our controlling tty: if the host dies, its hang-up ends us.
-    open(host.setup["console"]).close()  # noqa: PTH123
+    open(host.setup["console"]).close()
     _mount()
     stand_ins = {
         "machine": pins,
@@ -85,6 +86,7 @@ def power_on() -> None:
         "network": radio,
         "socket": radio,
         "time": clock,
+        "vfs": Altered(vfs, mount=rom.mount),
         "micropython": Altered(micropython, kbd_intr=_kbd_intr),
     }
     if not host.setup["randomness"]:
@@ -94,9 +96,9 @@ def power_on() -> None:
     host.tell(signals.STARTED)
     host.flush()
     for script in host.setup["scripts"]:
-        if script in os.listdir("/"):  # noqa: PTH208
+        if script in os.listdir("/"):
             try:
-                execfile(script, sys.modules["__main__"].__dict__)  # type: ignore[name-defined]  # noqa: F821
+                execfile(script, __import__("__main__").__dict__)  # type: ignore[name-defined]  # noqa: F821
             except (Exception, KeyboardInterrupt) as error:
                 sys.print_exception(error)  # type: ignore[attr-defined]
     _kbd_intr(3)

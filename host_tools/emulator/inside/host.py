@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _TICK_MS = 50  # The longest that an idle firmware waits for its next interrupt.
 
 setup = json.loads(os.getenv("HARDWAY_BOARD") or "{}")
-levels = {pin: level for pin, level in setup["levels"]}
+levels = dict(setup["levels"])
 edge_handlers: "dict[int, Callable[[], None]]" = {}
 air: int = setup["air"]
 skipped_ms = 0
@@ -66,18 +66,19 @@ def idle() -> None:
     """`machine.idle`: returns at the next interrupt, which is an input or the timer's tick."""
     global _stale
     if _stale:
-        _stale = False
         showing = getattr(sys.modules.get("firmware.main"), "showing", None)
-        view = [_ticket, showing.describe() if showing else {}]
-        tell(signals.VIEW, body=json.dumps(view).encode())
+        view = showing.describe() if showing else {}
+        tell(signals.VIEW, body=json.dumps([_ticket, view]).encode())
+        _stale = not view.get("settled", True)
     flush()
-    interrupts.poll(_TICK_MS)
-    if _asked.poll(0):
-        _take_signal()
+    if interrupts.poll(_TICK_MS):
+        _stale = True
+        if _asked.poll(0):
+            _take_signal()
 
 
 def _take_signal() -> None:
-    global _stale, _ticket, air, skipped_ms
+    global _ticket, air, skipped_ms
     kind, length = struct.unpack(">BH", _line.read(3))
     payload = _line.read(length)
     if kind == signals.LEVEL:
@@ -88,7 +89,7 @@ def _take_signal() -> None:
                 edge_handlers[pin]()
             skipped_ms += hold_ms
     elif kind == signals.TICKET:
-        _ticket, _stale = struct.unpack(">I", payload)[0], True
+        _ticket = struct.unpack(">I", payload)[0]
     elif kind == signals.AIR:
         air = payload[0]
     elif kind == signals.WEIGH:

@@ -70,7 +70,7 @@ class UART:
 class WDT:
     def __init__(self, *, timeout: int) -> None:
         self._timeout_ms = timeout
-        self._told = utime.ticks_ms() - timeout
+        self._told = utime.ticks_ms() - 1000
         self.feed()
 
     def feed(self) -> None:
@@ -89,7 +89,7 @@ class NeoPixel:
         self._colour = colour
 
     def write(self) -> None:
-        host.tell(signals.PIXELS, bytes((self._pin,) + self._colour))  # noqa: RUF005
+        host.tell(signals.PIXELS, bytes((self._pin,) + self._colour))
 
 
 def unique_id() -> bytes:

@@ -70,11 +70,7 @@ class socket(io.IOBase):  # noqa: N801
 def _through_air(data: bytes) -> bytes:
     if not WLAN().isconnected():
         raise OSError(errno.EHOSTUNREACH)
-    if host.air != signals.NOISY or not data:
-        return data
-    damaged = bytearray(data)
-    damaged[len(data) // 2] ^= 0x10
-    return bytes(damaged)
+    return signals.damaged(data) if host.air == signals.NOISY else data
 
 
 def __getattr__(name: str) -> object:

@@ -18,3 +18,9 @@ AIR = 3  # One of the three below.
 WEIGH = 4  # Asks for HEAP.
 
 CLEAR, CUT, NOISY = 0, 1, 2
+
+
+def damaged(data: bytes) -> bytes:
+    """What noise makes of these bytes."""
+    middle = len(data) // 2
+    return data and data[:middle] + bytes(((data[middle] + 1) & 255,)) + data[middle + 1 :]
