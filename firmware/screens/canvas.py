@@ -11,7 +11,7 @@ from firmware.screens.colours import PALETTE
 _MOST_BOXES = 16
 
 
-class Canvas(framebuf.FrameBuffer):
+class Canvas(framebuf.FrameBuffer):  # type: ignore[misc]
     """`buffer` is GS4_HMSB: two pixels a byte, the left one high. `palette` is 16 of 0xRRGGBB."""
 
     palette = PALETTE

@@ -24,7 +24,7 @@ _STRIP = ("CHERRY", "BELL", "7", "LEMON", "BAR", "STAR")
 _BELL = (-3, -12, 3, -12, 8, -7, 10, 4, 15, 9, 15, 11, -15, 11, -15, 9, -10, 4, -8, -7)
 _SEVEN = (-11, -14, 12, -14, 12, -9, 3, 4, 1, 14, -7, 14, -4, 3, 4, -8, -7, -8, -7, -5, -11, -5)
 # 64 times the sine of each 15 degrees. The cosine is six places on.
-_SINES = (0, 17, 32, 45, 55, 62, 64, 62, 55, 45, 32, 17)
+_SINES: "tuple[int, ...]" = (0, 17, 32, 45, 55, 62, 64, 62, 55, 45, 32, 17)
 _SINES += tuple(-sine for sine in _SINES)
 
 

@@ -39,10 +39,8 @@ class Game:
         self.id: str = message["game"]
         self.offer: str = message["offer"]
         self.title: str = message["title"]
-        self.grid = grid = Grid(
-            *(message[name] for name in ("rows", "columns", "depth", "size", "letters", "free")),
-            words=message["words"],
-        )
+        names = "rows", "columns", "depth", "size", "letters", "free", "words"
+        self.grid = grid = Grid(*(message[name] for name in names))
         self.daub: str = message["daub"]
         self.claim: str = message["claim"]
         self.keyed: bool = message["keyed"]
@@ -55,7 +53,8 @@ class Game:
         self.stage_index = self.stage_count = self.left_ms = 0
         self.balls = self.calls = self.wild = b""
         self.seen = 0  # balls reported as on screen
-        self.pressed = False  # the player has answered this ball, stage and phase
+        self.answered = False  # this daub phase
+        self.claimed = ""  # "sent" or "refused", until the next ball or stage
         self.unproved_seals = 0
         self.over = False  # the final result has come, though it may not be verified yet
         self.result: Result | None = None  # the latest that is verified
@@ -77,10 +76,12 @@ class Game:
         self.stage, self.prize = message["title"], message["prize"]
         self.stage_index, self.stage_count = message["index"], message["count"]
         self.hand.aim(message["shapes"], message["avoid"], message["barred"])
-        self.pressed = False
+        self.claimed = ""
 
     def take_phase(self, message: "Message") -> None:
-        self.pressed = self.pressed and message["phase"] == "claims"
+        self.answered = False
+        if self.claimed == "refused" and self.phase != message["phase"] == "claims":
+            self.claimed = ""
         self.phase, self.note, self.left_ms = message["phase"], message["note"], message["ms"]
 
     def take_seal(self, seal: "Message") -> None:
@@ -99,7 +100,7 @@ class Game:
         self.balls += balls
         self.calls += bytes(ball for ball in balls if ball not in passed)
         self.wild += wild
-        self.pressed = False
+        self.answered, self.claimed = False, ""
         # Balls that come before the first phase are history, as after a reconnection.
         daub = self.daub == "automatic" or not self.phase
         for ball in balls + wild:

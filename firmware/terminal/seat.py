@@ -147,6 +147,8 @@ class Seat:
             self.order = None
         elif message["request"] == "ask":
             self._question = None
+        elif message["request"] == "claim" and self.game:
+            self.game.claimed = "refused"
 
     def _take_game(self, message: "Message") -> None:
         self.game = None  # so that the heap need not hold both

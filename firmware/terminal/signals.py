@@ -6,7 +6,7 @@ if TYPE_CHECKING:
 
 # Each note is a pitch in hertz and a length in milliseconds.
 CLICK = ((2000, 15),)
-BALL = ((880, 50),)
+BALL: "Tune" = ((880, 50),)
 READY = ((1175, 70), (1568, 110))
 CLAIM = ((1568, 90), (0, 40), (1568, 90), (0, 40), (2093, 200))
 WIN = ((1047, 110), (1319, 110), (1568, 110), (2093, 220), (1568, 110), (2093, 440))

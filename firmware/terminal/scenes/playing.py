@@ -106,7 +106,7 @@ class Playing(Scene):
         game, hand = self.game, self.game.hand
         if game.over:
             return NO_KEY
-        if game.phase == "daub" and not game.pressed:
+        if game.phase == "daub" and not game.answered:
             return Key("DAUB", self._answer, BLUE)
         if hand.undaubed and game.daub == "hand":
             word = "" if game.grid.words else f" {hand.undaubed[0]}"
@@ -115,7 +115,7 @@ class Playing(Scene):
             return Key("DAUB", hand.daub_all, BLUE)
         winning = not hand.unscored and hand.best_need() == 0
         open_to_claims = game.phase in ("calling", "paused", "claims")
-        if game.claim == "press" and winning and open_to_claims and not game.pressed:
+        if game.claim == "press" and winning and open_to_claims and not game.claimed:
             return Key("BINGO!", self._claim, RED)
         return NO_KEY
 
@@ -151,10 +151,10 @@ class Playing(Scene):
         if action == "BINGO!":
             return "BINGO! Press to claim" + left, GREEN
         if game.phase == "daub":
-            if game.pressed:
+            if game.answered:
                 return "Daubed. Waiting for the next balls", None
             return (game.note or _PROMPTS["daub"]) + left, BLUE
-        if game.pressed:
+        if game.claimed == "sent":
             return "Your claim is in" + left, GREEN
         if game.hand.best_need() == 0 and action:
             return "You have bingo. Daub, then claim" + left, GREEN
@@ -187,11 +187,11 @@ class Playing(Scene):
 
     def _answer(self) -> None:
         self.game.hand.daub_all()
-        self.game.pressed = self.seat.send({"type": "daub", "game": self.game.id})
+        self.game.answered = self.seat.send({"type": "daub", "game": self.game.id})
 
     def _claim(self) -> None:
-        self._page = 0
-        self.game.pressed = self.seat.send({"type": "claim", "game": self.game.id})
+        self._page, self.game.claimed = 0, "sent"
+        self.seat.send({"type": "claim", "game": self.game.id})
 
     def _turn(self) -> None:
         self._page += 1

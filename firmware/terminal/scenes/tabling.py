@@ -39,7 +39,8 @@ def lay(game: "Game", page: int, alone: bool) -> "tuple[Table, int, int]":
 
 
 def readiness(game: "Game") -> str:
-    hand, balls = game.hand, []
+    hand = game.hand
+    balls: list[int] = []
     for card in hand.order:
         if hand.need[card] != 1 or hand.out(card) or len(balls) > _MOST_AWAITED:
             break

@@ -1,6 +1,6 @@
 import json
 
-from tests.firmware.terminal.bench import Bench, Deal, face, offer, player
+from tests.firmware.terminal.bench import Bench, Deal, face, offer, player, refused
 
 ON_MICROPYTHON = True
 
@@ -42,6 +42,15 @@ def test_a_claim_is_offered_only_to_a_winner_and_once_a_ball():
     assert (bench.sent("claim"), action(bench)) == ([{"type": "claim", "game": "g1"}], "")
     assert action(bench.tell(deal.balls())) == "BINGO!"
     assert action(bench.tell(deal.stage(index=1, count=2, barred=[1001]))) == ""
+
+
+def test_a_daub_or_a_refused_claim_does_not_use_up_the_claim_that_follows():
+    bench, deal = playing()
+    bench.tell(deal.balls(5), deal.phase("daub")).press("DAUB").tell(deal.phase("calling"))
+    assert action(bench.press("BINGO!").tell(refused("claim", "Too early."))) == ""
+    assert action(bench.tell(deal.phase("claims"))) == "BINGO!"
+    bench.tell(deal.balls(), deal.phase("daub")).press("DAUB")
+    assert action(bench.tell(deal.phase("claims"))) == "BINGO!"
 
 
 def test_an_automatic_claim_needs_no_press():
