@@ -16,7 +16,7 @@ from ballserver.hall.commands.manager import OpenJournal
 from ballserver.hall.hall import Hall
 from ballserver.hall.requests import Request
 from ballserver.journal.entries.base import Hash
-from ballserver.journal.keys import Signer
+from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
 from ballserver.store.store import Store
@@ -29,6 +29,9 @@ class KeyFile(Struct, frozen=True):
     origin: str
     signing_key: Hash
     pepper: Hash
+
+    def signer(self) -> Signer:
+        return Signer(self.origin, bytes.fromhex(self.signing_key))
 
 
 class HallFolder:
@@ -77,6 +80,9 @@ class HallFolder:
             raise Refusal("version", f"{self.key_file} is from a newer Hardway. Upgrade it.")
         return keys
 
+    def verifier(self) -> Verifier:
+        return self.keys().signer().verifier
+
     def check_exists(self) -> None:
         if not self.exists:
             fix = f"Check the folder, or make one with: hardway init {self.path}"
@@ -92,12 +98,14 @@ class HallFolder:
             yield store
 
     @contextmanager
-    def writer(self, fresh: Callable[[int], bytes] = os.urandom) -> Iterator[Hall]:
+    def writer(
+        self, fresh: Callable[[int], bytes] = os.urandom, wait_s: float = 0
+    ) -> Iterator[Hall]:
         """The hall itself, for as long as no other process has it."""
         self.check_exists()
         lock = filelock.FileLock(self.path / "hall.lock", thread_local=False)
         try:
-            lock.acquire(timeout=0)
+            lock.acquire(timeout=wait_s)
         except filelock.Timeout:
             running = f"The hall in {self.path} is already running. Stop that one first."
             raise Refusal("running", running) from None
@@ -109,5 +117,4 @@ class HallFolder:
 
 
 def _hall(store: Store, keys: KeyFile, fresh: Callable[[int], bytes]) -> Hall:
-    signer = Signer(keys.origin, bytes.fromhex(keys.signing_key))
-    return Hall(store, signer, bytes.fromhex(keys.pepper), fresh)
+    return Hall(store, keys.signer(), bytes.fromhex(keys.pepper), fresh)

@@ -59,7 +59,7 @@ class Player:
         order |= fields
         text = json.dumps({"cents": order["cards"] * order["price_cents"]} | order)
         signature = bytes.fromhex(self.signer.sign_statement("order", text))
-        return Request(sales.PlaceOrder(self.serial, text, signature), f"order/{order['id']}")
+        return Request(sales.PlaceOrder(self.serial, text, signature))
 
     def buy(self, game=None, cards=1, **fields):
         return self.bench.ask(self.order(game or self.bench.on_sale(), cards, **fields)).checked()

@@ -72,6 +72,8 @@ class Game(Struct):
     sales_cents: int = 0
     draws: dict[str, Draw] = {}
     """Committed and not yet revealed."""
+    spent: list[Draw] = []
+    """Revealed draws whose balls were called."""
     closed: bool = False
     calls: list[wild.Call] = []
     corrections: int = 0
@@ -144,6 +146,11 @@ class Game(Struct):
     def release(self) -> int:
         """The last release that the calls have reached, or 0."""
         return max((count for count in self.rules.balls.releases if count <= self.call), default=0)
+
+    @property
+    def sealed_ball_draws(self) -> list[Draw]:
+        draws = (*self.spent, *self.draws.values())
+        return [draw for draw in draws if draw.chain and draw.decides in ("before", "balls")]
 
     def draw_of(self, decides: Decides) -> Draw | None:
         return next((draw for draw in self.draws.values() if draw.decides == decides), None)
@@ -239,7 +246,8 @@ class Game(Struct):
                 draw.witness, draw.signature = entry.witness, entry.signature
                 draw.chain = draw.link = entry.chain
             case draws.DrawRevealed() | draws.DrawAbandoned():
-                del self.draws[entry.draw]
+                if (draw := self.draws.pop(entry.draw)).called:
+                    self.spent.append(draw)
 
     def _chosen_face(self, sale: games.CardsSold) -> Face:
         if sale.picks:

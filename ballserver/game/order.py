@@ -24,6 +24,18 @@ class Order(Struct, frozen=True):
     spot: str = ""
 
 
+class _Named(Struct):
+    id: str
+
+
+def order_id(text: str) -> str:
+    """What an order calls itself, however wrong the rest of it is; or nothing."""
+    try:
+        return msgspec.json.decode(text[:MAX_ORDER_CHARACTERS], type=_Named).id
+    except msgspec.DecodeError:
+        return ""
+
+
 def parse_order(text: str, terminal: str) -> Order:
     """An order's id begins with its terminal's serial number, so no terminal can use another's."""
     try:

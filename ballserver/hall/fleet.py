@@ -76,8 +76,6 @@ class Fleet(Struct):
             case fleet.TerminalReported(what="fault" | "fault-cleared"):
                 terminal.fault = (entry.detail or "fault") if entry.what == "fault" else ""
             case fleet.SeatTaken():
-                if earlier := self.terminal_of(entry.account):
-                    self._vacate(earlier)
                 self._vacate(terminal)
                 terminal.account = entry.account
                 self.accounts[entry.account] = Account(terminal.serial)

@@ -77,7 +77,7 @@ class Hall:
         s, turn = self.situation, Turn()
         s.now, s.now_ms, self._time, self._turn = now, now_ms, stamp(now), turn
         try:
-            remembered = self.store.answers([request.id for request in requests if request.id])
+            remembered = self.store.answers([request.key for request in requests if request.key])
             self._settle()
             for request in requests:
                 turn.answers.append(self._answer(request, remembered))
@@ -111,14 +111,14 @@ class Hall:
         )
 
     def _answer(self, request: Request, remembered: dict[str, bytes]) -> Answer:
-        if not request.id:
+        if not request.key:
             return self._decide(request.command)
         fingerprint = self.situation.peppered(msgspec.json.encode(replace(request.command, by="")))
-        if request.id in remembered:
-            return self._repeat(request.id, fingerprint, remembered[request.id])
+        if request.key in remembered:
+            return self._repeat(request.key, fingerprint, remembered[request.key])
         answer = self._decide(request.command)
         record = Remembered(fingerprint, len(answer.entries), replace(answer, entries=()))
-        remembered[request.id] = self._batch.answers[request.id] = msgspec.json.encode(record)
+        remembered[request.key] = self._batch.answers[request.key] = msgspec.json.encode(record)
         return answer
 
     def _repeat(self, request_id: str, fingerprint: bytes, record: bytes) -> Answer:

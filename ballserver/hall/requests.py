@@ -10,11 +10,18 @@ from ballserver.refusal import Refusal
 
 E = TypeVar("E", bound=Entry)
 
+UNAVAILABLE = "unavailable"
+"""The code of a turn that failed. Only asking again, with the same id, tells what became of it."""
+
 
 class Request(Struct, frozen=True):
     command: AnyCommand
     id: str = ""
     """Chosen by whoever asks. A repeat gets the first answer, even if that was a refusal."""
+
+    @property
+    def key(self) -> str:
+        return self.command.request_id or self.id
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):

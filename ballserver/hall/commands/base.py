@@ -15,6 +15,11 @@ class Command(Struct, frozen=True, kw_only=True, tag=True, forbid_unknown_fields
     by: str = ""
     """The member of staff who asks. Empty for a terminal."""
 
+    @property
+    def request_id(self) -> str:
+        """A command that moves money names itself, so that it can never be done twice."""
+        return ""
+
     def decide(self, s: Situation) -> Decision:
         """What to record. It changes nothing itself, so raising Refusal leaves no trace."""
         raise TypeError(f"{type(self).__name__} decides nothing")

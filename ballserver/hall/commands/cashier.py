@@ -48,6 +48,10 @@ class Deposit(Command, frozen=True):
     account: int
     cents: int
 
+    @property
+    def request_id(self) -> str:
+        return f"transfer/{self.id}"
+
     def decide(self, s: Situation) -> Decision:
         account, drawer = player_account(s, self.account), accounts.cash(accounts.MAIN_DRAWER)
         cents = check_amount(self.cents)
@@ -59,6 +63,10 @@ class CashOut(Command, frozen=True):
     account: int
     cents: int | None = None
     """None pays out everything: the player leaves, and unused games are returned first."""
+
+    @property
+    def request_id(self) -> str:
+        return f"transfer/{self.id}"
 
     def decide(self, s: Situation) -> Decision:
         account, drawer = player_account(s, self.account), accounts.cash(accounts.MAIN_DRAWER)

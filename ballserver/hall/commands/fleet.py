@@ -78,14 +78,18 @@ class Connect(Command, frozen=True):
 
     link: fleet.LinkMade
     link_key: bytes
+    known_counter: int
+    """The terminal's last accepted counter at the time of the hello."""
 
     def decide(self, s: Situation) -> Decision:
         link, terminal = self.link, enrolled(s, self.link.terminal)
         if s.kept(LINK_KEY, terminal.serial) != self.link_key:
             raise Refusal("unknown-terminal", "The terminal has been enrolled again since.")
-        if terminal.link and link.counter <= terminal.link.counter:
+        if link.counter <= self.known_counter:
             reason = "A copy of this terminal was detected"
             return [_disable(terminal.serial, reason), Refusal("cloned", reason)]
+        if terminal.link and link.counter <= terminal.link.counter:
+            raise Refusal("replaced", "A later attempt by the same terminal got here first.")
         approved = link.build == "release" and link.firmware in s.state.fleet.approved_firmware
         if not (approved or s.state.play_money):
             raise Refusal("firmware", "This firmware is not approved to play for money.")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from ballserver.game.game import Game
-from ballserver.game.order import check_sale, parse_order
+from ballserver.game.order import check_sale, order_id, parse_order
 from ballserver.hall import dealing
 from ballserver.hall.commands.base import Command, seated
 from ballserver.hall.situation import Decision, Situation
@@ -25,6 +25,10 @@ class PlaceOrder(Command, frozen=True):
     terminal: str
     text: str
     signature: bytes
+
+    @property
+    def request_id(self) -> str:
+        return f"order/{self.terminal}/{order_id(self.text)}"
 
     def decide(self, s: Situation) -> Decision:
         account, order = seated(s, self.terminal), parse_order(self.text, self.terminal)

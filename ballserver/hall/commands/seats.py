@@ -66,7 +66,7 @@ class SignIn(Command, frozen=True):
                 fleet.PinRefused(terminal=self.terminal, account=account if known else ""),
                 Refusal("pin", "Wrong account number or PIN."),
             ]
-        return [fleet.SeatTaken(terminal=self.terminal, account=account, by=PLAYER)]
+        return _take_seat(s, self.terminal, account, PLAYER)
 
 
 class SignOut(Command, frozen=True):
@@ -102,7 +102,7 @@ class AssignSeat(Command, frozen=True):
                 f"Account {accounts.number_of(terminal.account)} is at terminal {self.terminal}. "
                 "Release that player first, or choose another terminal.",
             )
-        return [fleet.SeatTaken(terminal=self.terminal, account=account, by=self.by)]
+        return _take_seat(s, self.terminal, account, self.by)
 
 
 class ReleaseSeat(Command, frozen=True):
@@ -112,6 +112,16 @@ class ReleaseSeat(Command, frozen=True):
 
     def decide(self, s: Situation) -> Decision:
         return leave(s, player_account(s, self.account), self.by)
+
+
+def _take_seat(s: Situation, serial: str, account: str, by: str) -> Decision:
+    taken, earlier = (
+        fleet.SeatTaken(account, by, terminal=serial),
+        s.state.fleet.terminal_of(account),
+    )
+    if earlier and earlier.serial != serial:
+        return [fleet.SeatLeft(account, by, terminal=earlier.serial), taken]
+    return [taken]
 
 
 def _pin_digest(s: Situation, account: str, pin: str) -> bytes:

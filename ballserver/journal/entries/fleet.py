@@ -61,7 +61,7 @@ class LinkRefused(TerminalEntry, frozen=True, tag="link.refused"):
 
 
 class SeatTaken(TerminalEntry, frozen=True, tag="seat.taken"):
-    """The account leaves any other seat, and this one is unlocked."""
+    """Also unlocks the seat of an account that has it already."""
 
     account: str
     by: str

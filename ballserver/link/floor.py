@@ -1,0 +1,218 @@
+"""All the terminals on the link: their messages become commands, and turns become their news."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from ballserver.hall.commands import fleet
+from ballserver.hall.hall import Hall, Turn
+from ballserver.hall.outcome import Outcome
+from ballserver.hall.requests import UNAVAILABLE, Answer, Request
+from ballserver.hall.situation import LINK_KEY, Presence
+from ballserver.journal.entries.fleet import (
+    LinkMade,
+    TerminalEnrolled,
+    TerminalEntry,
+    TerminalRevoked,
+)
+from ballserver.journal.entries.games import CardsSold, GameOpened
+from ballserver.journal.entries.money import Transfer
+from ballserver.link import incoming, outgoing, pages
+from ballserver.link.channel import BadFrame
+from ballserver.link.connection import Connection, Port, Session
+from ballserver.link.lobby import Lobby
+from ballserver.link.view import News, View
+
+SILENCE_MS = 15_000
+_REFUSAL_NOTED_EVERY_MS = 60_000
+_READY = outgoing.message("ready")
+_PONG = outgoing.message("pong")
+
+Submit = Callable[[Request, Callable[[Answer], None]], None]
+"""Queues a request for the next turn. The callback runs once that turn is durable."""
+
+
+class Seat(NamedTuple):
+    connection: Connection
+    view: View
+
+
+class Floor:
+    def __init__(
+        self, hall: Hall, submit: Submit, clock_ms: Callable[[], int], silence_ms: int = SILENCE_MS
+    ) -> None:
+        self._hall, self._submit, self._clock_ms = hall, submit, clock_ms
+        self._silence_ms = silence_ms
+        self._connections: dict[Connection, None] = {}
+        self._admitted: dict[str, Seat] = {}
+        self._lobby = Lobby(hall)
+        self._refusals_noted_ms: dict[tuple[str, str], int] = {}
+
+    def attach(self, port: Port) -> Connection:
+        connection = Connection(port, self._recognise, self._hall.fresh, self._clock_ms())
+        self._connections[connection] = None
+        return connection
+
+    def detach(self, connection: Connection) -> None:
+        self._end(connection, connection.session, "closed")
+        self._connections.pop(connection, None)
+
+    def received(self, connection: Connection, data: bytes) -> None:
+        for frame in connection.deframer.feed(data):
+            session = connection.session
+            try:
+                message = connection.read(frame, self._clock_ms())
+                if connection.session is not session:
+                    self._end(connection, session, "restarted")
+                elif session and message:
+                    self._take(connection, session, message)
+            except BadFrame as bad:
+                self._refuse(connection, bad.code)
+                return
+
+    def drop_silent(self) -> None:
+        """Call this about once a second."""
+        heard_since_ms = self._clock_ms() - self._silence_ms
+        for connection in [each for each in self._connections if each.heard_ms < heard_since_ms]:
+            self._end(connection, connection.session, "silent")
+            connection.refuse("silent")
+            connection.heard_ms = self._clock_ms()
+
+    def publish(self, turn: Turn) -> None:
+        """Bring up to date every terminal that a durable turn concerns."""
+        state, lobby = self._hall.state, Lobby(self._hall)
+        lobby_changed = lobby.version != self._lobby.version
+        self._lobby = lobby if lobby_changed else self._lobby
+        news = News(self._hall, self._clock_ms(), self._lobby, turn.games)
+        changed = self._changed_seats(turn)
+        for serial, ended in changed.items():
+            if seat := self._admitted.get(serial):
+                seat.connection.send(seat.view.update(news, state.fleet.terminals[serial], ended))
+        for game in turn.games.values():
+            for terminal in map(state.fleet.terminal_of, game.hands):
+                if terminal and (seat := self._admitted.get(terminal.serial)):
+                    seat.connection.send(seat.view.update_game(news))
+        for seat in self._admitted.values() if lobby_changed else ():
+            seat.connection.send(seat.view.update_lobby(news))
+
+    def _changed_seats(self, turn: Turn) -> dict[str, list[Outcome]]:
+        """The terminals whose standing or money changed, each with the games that ended for it."""
+        state = self._hall.state
+        serials, accounts = [], [outcome.account for outcome in turn.outcomes]
+        for entry in turn.entries:
+            match entry:
+                case Transfer():
+                    accounts += (entry.source, entry.target)
+                case CardsSold():
+                    accounts.append(entry.account)
+                case GameOpened():  # Games won are shown beside the offer that they can buy.
+                    accounts += state.credits
+                case TerminalRevoked() | TerminalEnrolled() if entry.terminal in self._admitted:
+                    self._refuse(self._admitted[entry.terminal].connection, "unknown-terminal")
+                case TerminalEntry():
+                    serials.append(entry.terminal)
+        serials += (each.serial for each in map(state.fleet.terminal_of, accounts) if each)
+        changed: dict[str, list[Outcome]] = {serial: [] for serial in serials}
+        for outcome in turn.outcomes:
+            if terminal := state.fleet.terminal_of(outcome.account):
+                changed[terminal.serial].append(outcome)
+        return changed
+
+    def _recognise(self, serial: str) -> tuple[bytes, int] | None:
+        terminal = self._hall.state.fleet.terminals.get(serial)
+        link_key = self._hall.situation.kept(LINK_KEY, serial) if terminal else None
+        if not (terminal and link_key):
+            return None
+        return link_key, terminal.link.counter if terminal.link else 0
+
+    def _take(self, connection: Connection, session: Session, message: incoming.Message) -> None:
+        if session.admitted:
+            self._hall.presence[session.serial].heard_ms = connection.heard_ms
+            self._serve(connection, session, message)
+        elif session.waiting is not None:
+            session.waiting.append(message)
+        elif isinstance(message, incoming.Hello):
+            session.waiting = []
+            link = LinkMade(session.counter, **asdict(message), terminal=session.serial)
+            connect = fleet.Connect(link, session.link_key, session.known_counter)
+            self._submit(Request(connect), partial(self._admit, connection, session))
+        else:
+            raise BadFrame("malformed")
+
+    def _admit(self, connection: Connection, session: Session, answer: Answer) -> None:
+        terminal = self._hall.state.fleet.terminals.get(session.serial)
+        if connection.session is not session:
+            self._note_loss(session, "closed")
+        elif answer.code or terminal is None:
+            self._refuse(connection, answer.code or "unknown-terminal")
+        else:
+            if earlier := self._admitted.get(session.serial):
+                self._refuse(earlier.connection, "replaced")
+            now_ms, session.admitted = self._clock_ms(), True
+            self._admitted[session.serial] = Seat(connection, session.view)
+            self._hall.presence[session.serial] = Presence(now_ms, now_ms)
+            snapshot = session.view.update(News(self._hall, now_ms, self._lobby), terminal)
+            connection.send([outgoing.welcome(self._hall.state, terminal), *snapshot, _READY])
+            for message in session.waiting or ():
+                self._serve(connection, session, message)
+
+    def _serve(self, connection: Connection, session: Session, message: incoming.Message) -> None:
+        serial = session.serial
+        match message:
+            case incoming.Ping():
+                connection.send([_PONG])
+            case incoming.Seen():
+                presence = self._hall.presence[serial]
+                presence.game, presence.seen = message.game, message.balls
+            case incoming.Ask():
+                terminal = self._hall.state.fleet.terminals[serial]
+                account = "" if terminal.locked else terminal.account
+                connection.send([pages.page(self._hall, account, message.topic, message.index)])
+            case incoming.Asking():
+                reply = partial(self._reply, connection, session, message)
+                self._submit(Request(message.command(serial)), reply)
+
+    def _reply(
+        self, connection: Connection, session: Session, message: incoming.Asking, answer: Answer
+    ) -> None:
+        if connection.session is not session:
+            return
+        order = message.id if isinstance(message, incoming.Order) else ""
+        if sale := answer.find(CardsSold):
+            session.view.bought = sale.game
+            connection.send([outgoing.receipt(self._hall.signer, order, sale)])
+        elif answer.code == UNAVAILABLE and order:
+            # The order may be on disk after all. The terminal will ask again on its next link.
+            self._refuse(connection, UNAVAILABLE)
+        elif answer.code:
+            connection.send([outgoing.refused(message.type, answer, order)])
+
+    def _refuse(self, connection: Connection, code: str) -> None:
+        session = connection.session
+        if not (session and session.admitted):
+            self._note_refusal(session.serial if session else "", code)
+        self._end(connection, session, code)
+        connection.refuse(code)
+
+    def _end(self, connection: Connection, session: Session | None, reason: str) -> None:
+        if connection.session is session:
+            connection.session = None
+        if session and session.admitted:
+            del self._admitted[session.serial], self._hall.presence[session.serial]
+            self._note_loss(session, reason)
+
+    def _note_loss(self, session: Session, reason: str) -> None:
+        self._submit(Request(fleet.Disconnect(session.serial, session.counter, reason)), _ignore)
+
+    def _note_refusal(self, serial: str, code: str) -> None:
+        """Anyone can knock, so each kind of refusal goes on record only once a minute."""
+        now_ms, noted_ms = self._clock_ms(), self._refusals_noted_ms.get((serial, code))
+        if noted_ms is None or now_ms - noted_ms >= _REFUSAL_NOTED_EVERY_MS:
+            self._refusals_noted_ms[serial, code] = now_ms
+            self._submit(Request(fleet.NoteRefusedLink(serial, code)), _ignore)
+
+
+def _ignore(_: Answer) -> None:
+    pass

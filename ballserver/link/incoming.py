@@ -1,0 +1,126 @@
+"""What terminals say, each field with its limit."""
+
+from typing import Annotated, ClassVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ballserver.game.order import order_id
+from ballserver.hall.commands import Command, fleet, play, sales, seats
+from ballserver.link.channel import BadFrame
+
+MAX_DETAIL_CHARACTERS = 120
+
+Name = Annotated[str, Meta(max_length=80)]
+Count = Annotated[int, Meta(ge=0, le=1 << 30)]
+
+
+class Message(Struct, frozen=True, tag_field="type"):
+    cost: ClassVar[int] = 2
+    """What it takes from the connection's allowance. The more it makes us do, the dearer."""
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Hello(Message, frozen=True, tag="hello"):
+    firmware: Name
+    version: Name
+    build: Name
+    board: Name
+    interpreter: Annotated[str, Meta(max_length=200)]
+
+
+class Ping(Message, frozen=True, tag="ping"):
+    pass
+
+
+class Seen(Message, frozen=True, tag="seen"):
+    cost = 0
+    game: Name
+    balls: Count
+
+
+class Ask(Message, frozen=True, tag="ask"):
+    cost = 10
+    topic: Name
+    index: Count = 0
+
+
+class Asking(Message, frozen=True):
+    """A message that is a command for the hall."""
+
+    def command(self, terminal: str) -> Command:
+        raise TypeError(f"{self.type} names no command")
+
+
+class SignIn(Asking, frozen=True, tag="sign_in"):
+    cost = 20
+    account: Count
+    pin: Name
+
+    def command(self, terminal: str) -> Command:
+        return seats.SignIn(terminal, self.account, self.pin)
+
+
+class SignOut(Asking, frozen=True, tag="sign_out"):
+    def command(self, terminal: str) -> Command:
+        return seats.SignOut(terminal)
+
+
+class Lock(Asking, frozen=True, tag="lock"):
+    def command(self, terminal: str) -> Command:
+        return seats.LockSeat(terminal)
+
+
+class Order(Asking, frozen=True, tag="order"):
+    cost = 5
+    text: str
+    signature: Annotated[str, Meta(pattern=r"\A[0-9a-f]{128}\Z")]
+
+    @property
+    def id(self) -> str:
+        return order_id(self.text)
+
+    def command(self, terminal: str) -> Command:
+        return sales.PlaceOrder(terminal, self.text, bytes.fromhex(self.signature))
+
+
+class Daub(Asking, frozen=True, tag="daub"):
+    game: Name
+
+    def command(self, terminal: str) -> Command:
+        return play.Daub(terminal, self.game)
+
+
+class Claim(Asking, frozen=True, tag="claim"):
+    game: Name
+
+    def command(self, terminal: str) -> Command:
+        return play.Claim(terminal, self.game)
+
+
+class Event(Asking, frozen=True, tag="event"):
+    cost = 30
+    what: Name
+    detail: str = ""
+
+    def command(self, terminal: str) -> Command:
+        return fleet.Report(terminal, self.what, self.detail[:MAX_DETAIL_CHARACTERS])
+
+
+class _Kind(Struct):
+    type: str
+
+
+_KINDS = {k.__struct_config__.tag: k for k in (Hello, Ping, Seen, Ask, *Asking.__subclasses__())}
+
+
+def read_message(plaintext: bytes) -> Message | None:
+    """None for a type that only a later version knows."""
+    try:
+        kind = _KINDS.get(msgspec.json.decode(plaintext, type=_Kind).type)
+        return msgspec.json.decode(plaintext, type=kind) if kind else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise BadFrame("malformed") from None

@@ -1,0 +1,190 @@
+"""Keeping one terminal's picture of the hall up to date.
+
+A view remembers what its terminal has been told, and sends the difference from the durable state.
+A snapshot is only the difference from nothing, so reconnecting needs no code of its own.
+"""
+
+from collections.abc import Generator, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+import msgspec
+
+from ballserver.game.game import Card, Game
+from ballserver.hall.fleet import Terminal
+from ballserver.hall.hall import Hall
+from ballserver.hall.outcome import Outcome
+from ballserver.link import outgoing
+from ballserver.link.lobby import SALES_NOTES, Lobby
+
+
+@dataclass
+class News:
+    """One moment's state, with the messages that many terminals share made only once."""
+
+    hall: Hall
+    now_ms: int
+    lobby: Lobby
+    games: dict[str, Game] = field(default_factory=dict)
+    """Those that have just changed, including any that ended."""
+    shared: dict[Hashable, bytes] = field(default_factory=dict)
+
+
+@dataclass
+class _Shown:
+    """How much of one game a terminal has."""
+
+    game: str
+    corrections: int
+    stake_cents: int
+    results: int = 0
+    cards: int = 0
+    stage: Hashable = None
+    seals: int = 0
+    balls: int = 0
+    phase: Hashable = None
+
+
+class View:
+    def __init__(self) -> None:
+        self._account: str | None = None
+        self._last: Outcome | None = None
+        self._status = self._player = b""
+        self._lobby: Hashable = None
+        self._shown: _Shown | None = None
+        self.bought = ""
+        """A game just bought into, to be shown unless another is in play."""
+
+    def update(
+        self, news: News, terminal: Terminal, ended: Sequence[Outcome] = ()
+    ) -> Iterator[bytes]:
+        hall, account = news.hall, terminal.account
+        arrived = account != self._account
+        if arrived:
+            self._account, self._shown, ended = account, None, ()
+            stored = hall.store.outcomes(account, 1) if account else []
+            self._last = msgspec.json.decode(stored[0], type=Outcome) if stored else None
+        self._last = ended[-1] if ended else self._last
+        if (status := outgoing.status(terminal)) != self._status:
+            self._status = status
+            yield status
+        if (player := outgoing.player(hall.state, terminal, self._last)) != self._player:
+            self._player = player
+            yield player
+        yield from self.update_lobby(news)
+        for outcome in ended:
+            yield from self._finish(news, news.games[outcome.game], outcome)
+        yield from self.update_game(news, arrived)
+
+    def update_lobby(self, news: News) -> Iterator[bytes]:
+        if self._lobby is not news.lobby.version:
+            self._lobby = news.lobby.version
+            if "lobby" not in news.shared:
+                news.shared["lobby"] = news.lobby.message(news.now_ms)
+            yield news.shared["lobby"]
+
+    def update_game(self, news: News, arrived: bool = False) -> Iterator[bytes]:
+        account = self._account or ""
+        game = self._focus(news.hall.state.lineup.games_of(account), arrived)
+        if game is None:
+            return
+        hand = game.hands[account]
+        cards = game.cards_of(hand)
+        shown = yield from self._catch_up(news, game, cards, hand.stake_cents)
+        if shown.results < len(game.settled):
+            shown.results = len(game.settled)
+            yield outgoing.result(
+                news.hall.signer, game, account, hand.stake_cents, hand.wins, None
+            )
+            yield from _stage(news, shown, game, cards)
+        yield from _phase(news, shown, game, hand.daubed_at < game.call)
+
+    def _focus(self, games: list[Game], arrived: bool) -> Game | None:
+        """A terminal shows one game: one played on demand, else the floor's, else one to come.
+
+        A game to come is shown only when just bought or on arrival, so it never hides a result.
+        """
+        wanted, self.bought = (self.bought, self._shown and self._shown.game), ""
+        for candidates in (
+            (game for game in games if not game.on_floor),
+            (game for game in games if game.closed),
+            (game for each in wanted for game in games if game.id == each),
+            games if arrived else (),
+        ):
+            for game in candidates:
+                return game
+        return None
+
+    def _finish(self, news: News, game: Game, end: Outcome) -> Iterator[bytes]:
+        if self._shown is None or self._shown.game == game.id:
+            yield from self._catch_up(news, game, end.cards, end.stake_cents)
+            yield outgoing.result(
+                news.hall.signer, game, end.account, end.stake_cents, end.wins, end
+            )
+            self._shown = None
+
+    def _catch_up(
+        self, news: News, game: Game, cards: Sequence[Card], stake_cents: int
+    ) -> Generator[bytes, None, _Shown]:
+        shown, start = self._shown, (game.id, game.corrections, stake_cents)
+        if shown is None or (shown.game, shown.corrections, shown.stake_cents) != start:
+            shown = self._shown = _Shown(*start)
+            yield outgoing.game(game, stake_cents)
+        if shown.cards < len(cards):
+            dealt = list(takewhile(lambda card: card.face, cards[shown.cards :]))
+            shown.cards += len(dealt)
+            yield from outgoing.cards(game, dealt)
+        if shown.stage is None or shown.results == len(game.settled):
+            yield from _stage(news, shown, game, cards)
+        yield from _balls(news, shown, game)
+        return shown
+
+
+def _stage(news: News, shown: _Shown, game: Game, cards: Sequence[Card]) -> Iterator[bytes]:
+    jackpot, lineup = game.stage and game.stage.jackpot, news.hall.state.lineup
+    missed = bool(jackpot and game.call > lineup.jackpot_calls(jackpot, game.rules))
+    stage = (min(len(game.settled), len(game.rules.stages) - 1), game.closed, missed)
+    if stage != shown.stage:
+        shown.stage = stage
+        yield outgoing.stage(news.hall.state, game, cards)
+
+
+def _balls(news: News, shown: _Shown, game: Game) -> Iterator[bytes]:
+    """Each draw's seal and then its balls. Keyed balls have neither seal nor link."""
+    spans = [(draw.first_ball + draw.called, draw.link, draw) for draw in game.sealed_ball_draws]
+    for index, (end, link, draw) in enumerate(spans or [(len(game.calls), "", None)]):
+        if draw and index == shown.seals:
+            shown.seals += 1
+            yield outgoing.seal(game, draw)
+        if shown.balls < end:
+            span, shown.balls = (game.id, shown.balls, end), end
+            if span not in news.shared:
+                news.shared[span] = outgoing.balls(game, span[1], end, link)
+            yield news.shared[span]
+
+
+def _phase(news: News, shown: _Shown, game: Game, undaubed: bool) -> Iterator[bytes]:
+    timers = news.hall.timers
+    waiting, timed = timers.waiting_for(game.id), False
+    match waiting:
+        case "witness":
+            phase, note = "paused" if game.closed else "selling", "Waiting for the witness"
+        case _ if not game.closed:
+            phase, note = "selling", SALES_NOTES.get(waiting, "Waiting for the caller")
+            timed = waiting == "close"
+        case "daubs" if undaubed:
+            phase, note = "daub", "Press to daub" if game.rules.stages else "Press to uncover"
+            timed = True
+        case "claims":
+            phase, note, timed = "claims", "Taking claims", True
+        case "confirm":
+            phase, note = "claims", "Bingo! The caller is checking"
+        case "caller" if news.hall.state.lineup.mode == "paused":
+            phase, note = "paused", "The caller has paused"
+        case _:
+            phase, note = "calling", ""
+    moment = (phase, note, timers.waits[game.id].until_ms if timed else 0)
+    if moment != shown.phase:
+        shown.phase = moment
+        left_ms = timers.left_ms(game.id, news.now_ms) if timed else 0
+        yield outgoing.message("phase", game=game.id, phase=phase, note=note, ms=left_ms)

@@ -1,0 +1,65 @@
+"""Games and prizes in the few words that a small screen has room for."""
+
+from ballserver.game.game import Game
+from ballserver.hall import payouts
+from ballserver.hall.state import State
+from ballserver.ledger.money import dollars
+from ballserver.rules import prizes
+from ballserver.rules.game import Prize, Rules
+
+
+def is_instant(rules: Rules) -> bool:
+    """Whether a purchase starts play. Chips gather on the table first."""
+    return rules.sales.schedule != "programme" and not rules.spots
+
+
+def title_of(pattern_name: str) -> str:
+    words = pattern_name.removeprefix("90-").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def pattern(rules: Rules, index: int = 0) -> str:
+    if rules.stages:
+        return title_of(rules.stages[index].pattern.name)
+    return "Place your chips" if rules.spots else "Prize table"
+
+
+def terms(prize: Prize) -> str:
+    """A prize as it is advertised, before sales are known."""
+    free = prize.free_games
+    parts = (
+        dollars(prize.cents) if prize.cents else "",
+        f"{prize.sales_percent.normalize():f}% of sales" if prize.sales_percent else "",
+        f"{prize.times.normalize():,f}x stake" if prize.times else "",
+        f"{free.cards} free card{'s' * (free.cards > 1)}" if free else "",
+    )
+    return " + ".join(filter(None, parts))
+
+
+def prize(state: State, game: Game, index: int, stake_cents: int) -> str:
+    """What is being played for: a table's top prize, a jackpot still in reach, or a stage's own."""
+    rules = game.rules
+    if rules.spots:
+        gaps = (gap for spot in rules.spots for gap in spot.between)
+        return f"Up to {max(each.times for each in (*rules.spots, *gaps)).normalize():f}x"
+    if rules.paytable:
+        best = max(prizes.prize_cents(row.prize, stake_cents) for row in rules.paytable)
+        return f"Up to {dollars(best)}"
+    stage = rules.stages[index]
+    if stage.jackpot and game.call <= (calls := state.lineup.jackpot_calls(stage.jackpot, rules)):
+        return f"{dollars(payouts.jackpot_cents(state, game, stage.jackpot))} in {calls}"
+    if game.closed and not stage.prize.free_games:
+        return dollars(prizes.prize_cents(stage.prize, stake_cents, game.sales_cents))
+    return terms(stage.prize)
+
+
+def last_stage(game: Game) -> str:
+    """Who won the stage that was settled last."""
+    if not game.settled:
+        return ""
+    settled = game.settled[-1]
+    name, wins = pattern(game.rules, settled.stage), settled.wins
+    if not wins:
+        return f"{name}: no card left to win"
+    winners = f"card {wins[0].card}" if len(wins) == 1 else f"{len(wins)} cards"
+    return f"{name}: {winners} on call {settled.call}"

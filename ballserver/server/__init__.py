@@ -1,0 +1,1 @@
+"""The running hall: the event loop, sockets and serial ports round the pure core."""

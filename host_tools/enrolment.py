@@ -1,0 +1,59 @@
+"""Making a terminal's keys. It happens on the host, because a terminal has no randomness."""
+
+import os
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ballserver import control
+from ballserver.folder import HallFolder
+from ballserver.hall.commands.fleet import EnrolTerminal
+from ballserver.journal.entries.base import Hash
+from ballserver.journal.keys import Signer
+from ballserver.private import write_private
+from ballserver.refusal import Refusal
+from host_tools.author import author
+
+VERSION = 1
+_MAX_FILE_BYTES = 16_384
+
+
+class Identity(Struct, frozen=True):
+    """What a terminal is given (docs/protocol.md). The hall keeps no copy of `signing_key`."""
+
+    version: int
+    serial: str
+    seat: int
+    origin: str
+    hall_key: Hash
+    signing_key: Hash
+    public_key: Hash
+    link_key: Hash
+
+    def save(self, path: Path) -> None:
+        write_private(path, msgspec.json.encode(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "Identity":
+        try:
+            with path.open("rb") as file:
+                identity = msgspec.json.decode(file.read(_MAX_FILE_BYTES), type=cls)
+        except msgspec.DecodeError:
+            fix = "Make one with: hardway terminal enroll"
+            raise Refusal("identity", f"{path} is not a terminal's identity. {fix}") from None
+        if identity.version != VERSION:
+            raise Refusal("version", f"{path} is from a newer Hardway. Upgrade it.")
+        return identity
+
+
+def enrol(hall_dir: Path, serial: str, seat: int, *, enable: bool = True, by: str = "") -> Identity:
+    """Enrolling a serial number again gives it new keys, and the old ones stop working."""
+    seed, link_key = os.urandom(32), os.urandom(32)
+    public_key = Signer(serial, seed).verifier.public_key
+    control.submit(
+        hall_dir, EnrolTerminal(serial, seat, public_key, link_key, enable, by=by or author())
+    )
+    hall = HallFolder(hall_dir).verifier()
+    keys = (hall.public_key, seed, public_key, link_key)
+    return Identity(VERSION, serial, seat, hall.name, *(key.hex() for key in keys))
