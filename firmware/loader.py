@@ -8,6 +8,7 @@ This file imports nothing from `firmware`, and `Boot` is all that the two share.
 docs/updates.md describes the files.
 """
 
+import gc
 import io
 import json
 import os
@@ -34,10 +35,11 @@ class Image:
     def __init__(self, path: str) -> None:
         self.path = path
         with open(path, "rb") as file:
-            magic, arch, size = file.read(32).decode().split()
-            if magic != "hardway/1" or not 0 < int(size) <= _MAX_MANIFEST_BYTES:
+            header = file.read(32).decode()
+            _, self.arch, size = header.split()
+            expected = "%-31s\n" % ("hardway/1 " + self.arch + " " + size)
+            if header != expected or not 0 < int(size) <= _MAX_MANIFEST_BYTES:
                 raise ValueError("not a firmware image")
-            self.arch = arch
             self._check(file, 32 + int(size))
 
     def _check(self, file: "BinaryIO", manifest_end: int) -> None:
@@ -120,6 +122,10 @@ class _Folder:
         pass
 
     def open(self, path: str, _: str) -> _Member:
+        gc.collect()  # packs modules together, where they would otherwise litter the whole heap
+        return self._member(path)
+
+    def _member(self, path: str) -> _Member:
         at = self._index.find("\n" + path + " ")
         if at < 0:
             raise OSError(_ENOENT)
@@ -129,7 +135,7 @@ class _Folder:
     def stat(self, path: str) -> "tuple[int, ...]":
         if "\n" + path + "/" in self._index:
             return (0x4000,) + (0,) * 9
-        return (0x8000, 0, 0, 0, 0, 0, self.open(path, "rb").seek(0, 2), 0, 0, 0)
+        return (0x8000, 0, 0, 0, 0, 0, self._member(path).seek(0, 2), 0, 0, 0)
 
 
 class Boot:
@@ -212,6 +218,7 @@ def start(in_slots: bool = True) -> None:
     """Run the firmware. Frozen or mip-installed firmware passes False, and has no digest."""
     if _knocked():
         return
+    __import__("micropython").kbd_intr(-1)  # a server may already be sending 0x03 bytes over USB
     machine = __import__("machine")
     boot = Boot()
     if in_slots:

@@ -1,6 +1,9 @@
 """SHA-512 (FIPS 180-4), which Ed25519 needs and MicroPython's `hashlib` lacks."""
 
-import struct
+try:
+    from firmware.crypto.sha512_viper import compress as compress_fastest
+except (ImportError, SyntaxError):
+    from firmware.crypto.sha512_plain import compress as compress_fastest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +14,6 @@ if TYPE_CHECKING:
     Compress = Callable[[bytearray, bytes, bytes], None]
 
 _BLOCK_BYTES = 128
-_MASK = 0xFFFFFFFFFFFFFFFF
 
 # The fractions of the square roots of the first 8 primes, and the cube roots of the first 80.
 _INITIAL = bytes.fromhex(
@@ -36,36 +38,6 @@ _CONSTANTS = bytes.fromhex(
     "113f9804bef90dae1b710b35131c471b28db77f523047d8432caab7b40c724933c9ebe0a15c9bebc"
     "431d67c49c100d4c4cc5d4becb3e42b6597f299cfc657e2a5fcb6fab3ad6faec6c44198c4a475817"
 )
-
-
-def _rotate(word: int, bits: int) -> int:
-    return word >> bits | word << (64 - bits)  # callers mask the sum
-
-
-def compress_plain(state: bytearray, block: bytes, constants: bytes) -> None:
-    """The standard's own steps on big integers, for interpreters with no viper."""
-    schedule = list(struct.unpack(">16Q", block))
-    for t in range(16, 80):
-        early, late = schedule[t - 15], schedule[t - 2]
-        sigma0 = _rotate(early, 1) ^ _rotate(early, 8) ^ early >> 7
-        sigma1 = _rotate(late, 19) ^ _rotate(late, 61) ^ late >> 6
-        schedule.append((schedule[t - 16] + sigma0 + schedule[t - 7] + sigma1) & _MASK)
-    before = struct.unpack(">8Q", state)
-    a, b, c, d, e, f, g, h = before
-    for word, constant in zip(schedule, struct.unpack(">80Q", constants)):
-        sum1 = _rotate(e, 14) ^ _rotate(e, 18) ^ _rotate(e, 41)
-        sum0 = _rotate(a, 28) ^ _rotate(a, 34) ^ _rotate(a, 39)
-        t1 = h + sum1 + (g ^ e & (f ^ g)) + constant + word
-        t2 = sum0 + (a & b | c & (a | b))
-        a, b, c, d, e, f, g, h = (t1 + t2) & _MASK, a, b, c, (d + t1) & _MASK, e, f, g
-    for index, word in enumerate((a, b, c, d, e, f, g, h)):
-        state[8 * index : 8 * index + 8] = ((before[index] + word) & _MASK).to_bytes(8, "big")
-
-
-try:
-    from firmware.crypto.sha512_viper import compress as compress_fastest
-except (ImportError, SyntaxError):
-    compress_fastest = compress_plain
 
 
 def sha512(message: bytes, compress: "Compress" = compress_fastest) -> "Sliced[bytes]":

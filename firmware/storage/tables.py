@@ -6,7 +6,7 @@ that finds one missing or damaged works it out again instead of locking.
 
 from hashlib import sha256
 
-from firmware.crypto.curve import TABLE_BYTES, table_of
+from firmware.crypto.curve import TABLE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ _PIECE_BYTES = 1024
 
 
 def encode_table(point: bytes) -> bytes:
+    from firmware.crypto.comb import table_of  # normally the host's work, so kept off the heap
+
     table = table_of(point)
     return table + sha256(_LABEL + point + table).digest()
 

@@ -97,6 +97,8 @@ class Updater:
         boot, number = self._boot, order["number"]
         state, latest = boot.state["update"], boot.state["number"]
         title = order["version"] + " " + order["digest"]
+        if self._download and self._download.number < number:
+            self._download = None  # the server has stopped serving it
         if order["digest"] == boot.digest and state != "ready":
             if state == "trial":
                 boot.keep()
@@ -111,7 +113,7 @@ class Updater:
             self._report("update-failed", number, "This firmware was not installed in slots.")
         elif _numbers(order["version"]) < _numbers(boot.version):
             self._report("update-failed", number, title + " is older than " + boot.version + ".")
-        elif not (self._download and self._download.number == number):
+        elif not self._download:
             from firmware.update.download import Download  # rarely needed, so kept off the heap
 
             self._download = Download(boot, order, self._send)

@@ -38,9 +38,14 @@ def sources(test: bool = False, folder: Path = SOURCE) -> dict[str, bytes]:
     return dict(sorted(found.items()))
 
 
+def package_version() -> str:
+    """This package's version, without any suffix such as rc1."""
+    return re.split(r"\.?[^\d.]", metadata.version("hardway"))[0]
+
+
 def build(test: bool = False, *, folder: Path = SOURCE, version: str | None = None) -> Release:
     """The firmware in `folder`, numbered like this package unless `version` says otherwise."""
-    version = version or re.split(r"\.?[^\d.]", metadata.version("hardway"))[0]
+    version = version or package_version()
     if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,6}){2}", version):
         raise Refusal("version", f"{version!r} is not a version. Write one like 1.4.0.")
     kind, inputs = "test" if test else "release", sources(test, folder)

@@ -3,11 +3,13 @@
 from io import BytesIO
 
 from firmware.crypto import curve, ed25519, sha512
+from firmware.crypto.comb import table_of
 from firmware.crypto.ctr import Ctr
 from firmware.crypto.mac import Hmac, hkdf
+from firmware.crypto.sha512_plain import compress as compress_plain
 from firmware.crypto.slices import finish
 
-BASE = BytesIO(curve.table_of(curve.BASE))
+BASE = BytesIO(table_of(curve.BASE))
 
 
 def _ctr(key, *parts):
@@ -16,7 +18,7 @@ def _ctr(key, *parts):
 
 
 def _verify(key, message, *signatures):
-    table = BytesIO(curve.table_of(key))
+    table = BytesIO(table_of(key))
     return bytes(finish(ed25519.verify(key, message, one, BASE, table)) for one in signatures)
 
 
@@ -24,7 +26,7 @@ FUNCTIONS = {
     "hmac": lambda key, message: Hmac(key).tag(message),
     "hkdf": lambda secret, salt, info: hkdf(secret, salt, info, 131),
     "ctr": _ctr,
-    "sha512-plain": lambda message: finish(sha512.sha512(message, sha512.compress_plain)),
+    "sha512-plain": lambda message: finish(sha512.sha512(message, compress_plain)),
     "sha512": lambda message: finish(sha512.sha512(message)),
     "sign": lambda seed, key, message: finish(ed25519.sign(seed, key, message, BASE)),
     "verify": _verify,
@@ -36,4 +38,4 @@ def answers(name, questions):
 
 
 def uses_viper():
-    return sha512.compress_fastest is not sha512.compress_plain
+    return sha512.compress_fastest is not compress_plain

@@ -22,7 +22,7 @@ ORDER = '{"id":"HW-0001-257-1","account":1001,"offer":"early-bird","cards":30,"p
 SAMPLES = [b"", b"\xff" * 111, b"\xff" * 112, bytes(range(256)) * 3]
 
 PROGRAM = """
-import gc, json, loader, time
+import gc, json, loader, sys, time
 figures = {}
 def timed(name, work):
     gc.collect()
@@ -55,7 +55,7 @@ gc.collect()
 heap = gc.mem_alloc() - before
 ballast = [bytearray(4000) for _ in range(30)]  # stands for the frame buffer, screens and cards
 
-assert sha512.compress_fastest is not sha512.compress_plain
+assert "firmware.crypto.sha512_viper" in sys.modules
 for sample, digest in %(hashes)r:
     assert timed("sha512", sha512.sha512(sample)) == digest
 assert timed("sign", notary.sign("order", %(text)r)) == %(ours)r

@@ -3,14 +3,16 @@
 from io import BytesIO
 
 from firmware.crypto import curve, ed25519
+from firmware.crypto.comb import table_of
 from firmware.crypto.mac import Hmac, hkdf
-from firmware.crypto.sha512 import compress_fastest, compress_plain, sha512
+from firmware.crypto.sha512 import compress_fastest, sha512
+from firmware.crypto.sha512_plain import compress as compress_plain
 from firmware.crypto.slices import finish
 from tests.firmware.portable import raises
 
 ON_MICROPYTHON = True
 
-BASE = BytesIO(curve.table_of(curve.BASE))
+BASE = BytesIO(table_of(curve.BASE))
 ORDER = 2**252 + 27742317777372353535851937790883648493
 
 # Seed, public key, message, signature.
@@ -69,14 +71,14 @@ def test_sha512_of_abc():
 def test_ed25519_signs_and_verifies():
     for seed, public, message, signature in RFC_8032:
         assert finish(ed25519.sign(seed, public, message, BASE)) == signature
-        table = BytesIO(curve.table_of(public))
+        table = BytesIO(table_of(public))
         assert finish(ed25519.verify(public, message, signature, BASE, table))
         assert not finish(ed25519.verify(public, message + b"!", signature, BASE, table))
 
 
 def test_a_signature_has_only_one_spelling():
     _, public, message, signature = RFC_8032[1]
-    table = BytesIO(curve.table_of(public))
+    table = BytesIO(table_of(public))
     unreduced = (int.from_bytes(signature[32:], "little") + ORDER).to_bytes(32, "little")
     for other in (signature[:32] + unreduced, signature + b"\0", signature[:-1], b""):
         assert not finish(ed25519.verify(public, message, other, BASE, table))
@@ -85,4 +87,4 @@ def test_a_signature_has_only_one_spelling():
 def test_a_key_that_is_not_on_the_curve_gets_no_table():
     for encoded in (b"\x02" + bytes(31), b"\xff" * 32, curve.BASE[:-1]):
         with raises(ValueError, "not an Ed25519 public key"):
-            curve.table_of(encoded)
+            table_of(encoded)
