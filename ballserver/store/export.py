@@ -1,53 +1,94 @@
 """Writing the export that regulators audit (docs/formats.md). It needs no key and no lock."""
 
+import base64
 import shutil
 import tempfile
 from pathlib import Path
 
+from ballserver.journal import merkle
 from ballserver.journal.checkpoint import Checkpoint, Note
 from ballserver.journal.entries import hall
 from ballserver.journal.keys import Verifier
 from ballserver.refusal import Refusal
 from ballserver.store.store import Store
 
-_FILES = ("perms", "journal.jsonl", "hall.vkey", "checkpoint")
+JOURNAL = "journal.jsonl"
+CHECKPOINT = "checkpoint"
+KEY = "hall.vkey"
+PERMS = "perms"
+SINCE = "since"
 
 
-def export(store: Store, out: Path) -> Checkpoint:
-    """Write the journal as far as its latest checkpoint. An earlier export there is replaced."""
+def perm_file(digest: str) -> str:
+    return f"{PERMS}/{digest}.csv"
+
+
+def export(store: Store, out: Path, since: Note | None = None) -> Checkpoint:
+    """Write the journal as far as its latest checkpoint, leaving out what `since` covers.
+
+    An earlier export there is replaced, provided that this one holds every line that it did.
+    """
     note = store.checkpoint() or b""
     checkpoint = Note.parse(note).checkpoint
-    _check_replaceable(out, checkpoint)
+    if since and not _is_prefix(store, since.checkpoint, checkpoint):
+        raise Refusal(
+            "checkpoint",
+            f"That checkpoint, of {since.checkpoint.size:,} lines of {since.checkpoint.origin}, is "
+            "not in this hall's history. Check the file, or export everything.",
+        )
+    start = since.checkpoint.size if since else 0
+    _check_replaceable(store, out, start, checkpoint)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".writing-") as scratch:
-        _write(store, Path(scratch), note, checkpoint.size)
-        shutil.rmtree(out / "perms", ignore_errors=True)
-        for name in _FILES:
-            (Path(scratch) / name).replace(out / name)
+        draft = Path(scratch)
+        _write(store, draft, start, checkpoint.size)
+        (draft / CHECKPOINT).write_bytes(note)
+        shutil.rmtree(out / PERMS, ignore_errors=True)
+        (out / SINCE).unlink(missing_ok=True)
+        if since:
+            (out / SINCE).write_bytes(_as_written(since))
+        for name in (PERMS, JOURNAL, KEY, CHECKPOINT):
+            (draft / name).replace(out / name)
     return checkpoint
 
 
-def _write(store: Store, folder: Path, note: bytes, size: int) -> None:
-    with (folder / "journal.jsonl").open("wb") as journal:
-        journal.writelines(line + b"\n" for line in store.lines(0, size))
-    (folder / "checkpoint").write_bytes(note)
-    (folder / "perms").mkdir()
-    for _, entry in store.entries(hall.JournalOpened, hall.PermRegistered, end=size):
+def _write(store: Store, folder: Path, start: int, end: int) -> None:
+    with (folder / JOURNAL).open("wb") as journal:
+        journal.writelines(line + b"\n" for line in store.lines(start, end))
+    (folder / PERMS).mkdir()
+    for _, entry in store.entries(hall.JournalOpened, hall.PermRegistered, end=end):
         if isinstance(entry, hall.JournalOpened):
             verifier = Verifier(entry.origin, bytes.fromhex(entry.hall_key))
-            (folder / "hall.vkey").write_bytes(f"{verifier}\n".encode())
+            (folder / KEY).write_bytes(f"{verifier}\n".encode())
         elif isinstance(entry, hall.PermRegistered):
-            faces = store.record("perm", entry.digest) or b""
-            (folder / "perms" / f"{entry.digest}.csv").write_bytes(faces)
+            if (faces := store.record("perm", entry.digest)) is None:
+                raise store.damaged(f"the faces of perm {entry.digest} are missing")
+            (folder / perm_file(entry.digest)).write_bytes(faces)
 
 
-def _check_replaceable(out: Path, checkpoint: Checkpoint) -> None:
-    """Only an earlier export of the same journal may be written over."""
-    if not out.exists() or (out.is_dir() and not any(p for p in out.iterdir() if p.name[0] != ".")):
+def _as_written(note: Note) -> bytes:
+    lines = (f"— {name} {base64.b64encode(each).decode()}\n" for name, each in note.signatures)
+    return note.text + b"\n" + "".join(lines).encode()
+
+
+def _is_prefix(store: Store, earlier: Checkpoint, latest: Checkpoint) -> bool:
+    return (
+        earlier.origin == latest.origin
+        and 0 < earlier.size <= latest.size
+        and merkle.range_hash(store.subtree, 0, earlier.size) == earlier.root
+    )
+
+
+def _check_replaceable(store: Store, out: Path, start: int, checkpoint: Checkpoint) -> None:
+    if not out.exists() or (out.is_dir() and all(p.name[0] == "." for p in out.iterdir())):
         return
-    earlier = out / "checkpoint"
-    if earlier.is_file():
-        old = Note.parse(earlier.read_bytes()).checkpoint
-        if old.origin == checkpoint.origin and old.size <= checkpoint.size:
+    try:
+        old = Note.parse((out / CHECKPOINT).read_bytes()).checkpoint
+        partial = (out / SINCE).exists()
+        old_start = Note.parse((out / SINCE).read_bytes()).checkpoint.size if partial else 0
+    except (OSError, Refusal):
+        pass
+    else:
+        if start <= old_start and _is_prefix(store, old, checkpoint):
             return
     raise Refusal("exists", f"{out} holds something else. Export to a new or empty folder.")

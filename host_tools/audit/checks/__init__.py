@@ -1,0 +1,10 @@
+"""For each type of entry, the check that an honest hall could have written it there.
+
+A check sees the state just before its entry, and raises `Breach`. An entry type that has none may
+neither move money nor touch a game.
+"""
+
+from host_tools.audit.checks import calls, claims, draws, fleet, games, hall, money, sales
+from host_tools.audit.checks.table import CHECKS
+
+__all__ = ["CHECKS", "calls", "claims", "draws", "fleet", "games", "hall", "money", "sales"]

@@ -1,0 +1,178 @@
+"""A game opens under published rules, pays what they say, and ends with its draws revealed."""
+
+from ballserver.game.game import Game
+from ballserver.hall import payouts
+from ballserver.hall.claims import awaited_daubs
+from ballserver.journal.entries import games
+from ballserver.ledger.money import dollars
+from ballserver.rules.game import Stage
+from host_tools.audit import winners, wording
+from host_tools.audit.breach import Breach, need
+from host_tools.audit.case import Case, Race, Void, Watch
+from host_tools.audit.checks import claims
+from host_tools.audit.checks.draws import foresee
+from host_tools.audit.checks.progress import in_play, is_decided, wants_balls
+from host_tools.audit.checks.table import checks
+from host_tools.audit.wording import awards, counted, party
+
+
+@checks(games.GameOpened)
+def opened(case: Case, entry: games.GameOpened) -> None:
+    lineup, session = case.state.lineup, case.state.lineup.session
+    if first := case.used_before("game", entry.game):
+        raise Breach(
+            f"Game {entry.game}, opened on line {first}, was opened again, which changes its rules "
+            "or wipes its sales."
+        )
+    if not (session and session.session == entry.session and entry.rules in session.games):
+        problem = f"Game {entry.game} is not in the programme of an open session."
+        raise Breach(problem, topic="session")
+    rules = lineup.rules[entry.rules]
+    need(
+        entry.perm == lineup.perms.get(rules.perm_kind or "", "")
+        and bool(entry.perm) == bool(rules.perm_kind),
+        f"Game {entry.game} takes its cards from a set that is not the registered one.",
+        "perm",
+    )
+    once = rules.sales.schedule == "programme" and not session.repeat
+    if once and (first := case.used_before("played", f"{entry.session} {entry.rules}")):
+        raise Breach(f"Game {entry.game} repeats the game on line {first}, which is played once.")
+    case.memory.watches[entry.game] = Watch(case.line, entry.time, Race())
+
+
+@checks(games.GameClosed)
+def closed(case: Case, entry: games.GameClosed) -> None:
+    game = case.game(entry)
+    least = game.rules.sales.least_players
+    need(game.selling and not game.standing, f"Game {game.id} closed when it was not on sale.")
+    need(
+        len(game.hands) >= least,
+        f"Game {game.id} went ahead with {counted(len(game.hands), 'player')}, and its rules need "
+        f"{least}.",
+    )
+
+
+@checks(games.StageSettled)
+def stage_settled(case: Case, entry: games.StageSettled) -> None:
+    game, stage = claims.open_stage(case, entry, entry.call, "A prize was settled")
+    contenders = claims.check_no_bingo_passed(case, game)
+    name = f"{stage.pattern.name} in game {game.id}"
+    need(
+        game.claims or len(game.barred) == len(game.cards),
+        f"{name} was settled, paying {awards(entry.wins)}, though nobody had a good claim.",
+    )
+    claims.check_all_heard(game, stage, contenders)
+    due = payouts.settle_stage(case.state, game, case.now, entry.by)
+    _check_wins(name, entry.wins, due.wins)
+    need(
+        (entry.stage, entry.jackpot) == (due.stage, due.jackpot),
+        f"{name} is recorded as the wrong stage, or with the wrong outcome for its jackpot.",
+    )
+    _note_unclaimed(case, game, stage, contenders)
+    case.watch(game).race = Race()
+
+
+def _note_unclaimed(case: Case, game: Game, stage: Stage, made: dict[int, list[int]]) -> None:
+    for account, cards in winners.holders(game, made.keys() - game.claims.keys()).items():
+        call = min(min(made[card]) for card in cards)
+        case.note(
+            "unclaimed",
+            f"{party(account)} had {stage.pattern.name} on call {call} of game {game.id} with "
+            f"{wording.cards(cards)}, but no claim in time is on record. The prize went to "
+            f"{winners.named(game, game.claims)} on call {game.call}.",
+            game.id,
+            [account],
+        )
+
+
+@checks(games.TableSettled)
+def table_settled(case: Case, entry: games.TableSettled) -> None:
+    game = in_play(case, entry, "Cards were paid")
+    hand, name = game.hands.get(entry.account), f"the table of game {game.id}"
+    if hand is None or hand.table_settled:
+        raise Breach(f"{party(entry.account)} was paid by {name} twice, or with no cards in it.")
+    need(
+        not (wants_balls(game) or (hand.daubed_at < game.call and awaited_daubs(game))),
+        f"{party(entry.account)} was settled by {name} before its balls were all out and daubed.",
+    )
+    _check_wins(name, entry.wins, payouts.settle_table(case.state, game, hand, case.now).wins)
+    if payouts.slept_table(game, hand) and (wins := payouts.table_wins(game, hand)):
+        what = f"No daub is on record in game {game.id}, so its table did not pay {awards(wins)}."
+        case.note("unclaimed", what, game.id, [hand.account])
+
+
+def _check_wins(name: str, paid: tuple[games.Win, ...], due: tuple[games.Win, ...]) -> None:
+    if paid != due:
+        right = set(paid) & set(due)
+        wrong = [win for win in paid if win not in right] or paid
+        owed = [win for win in due if win not in right] or due
+        raise Breach(f"{name} paid {awards(wrong)}, but the rules give {awards(owed)}.")
+
+
+@checks(games.GameVoided)
+def voided(case: Case, entry: games.GameVoided) -> None:
+    game = case.game(entry)
+    need(not game.void, f"Game {game.id} was voided, and its stakes refunded, a second time.")
+    need(entry.reason and entry.by, f"Game {game.id} was voided with no reason or no authoriser.")
+    need(not is_decided(game), f"Game {game.id} was voided after all its prizes were settled.")
+    if game.closed:
+        claims.check_no_bingo_passed(case, game)
+    if not (game.hands or (game.standing and game.calls)):
+        return
+    case.counts.voids += 1
+    when = f"after {counted(len(game.calls), 'ball')}"
+    if not (game.closed or game.standing):
+        when = "before sales closed"
+    refund = dollars(sum(hand.stake_cents for hand in game.hands.values()))
+    what = (
+        f"Game {game.id} ({game.rules.title}) was voided {when} by {entry.by}, for the reason "
+        f"“{entry.reason}”. {refund} went back to {counted(len(game.hands), 'player')}."
+    )
+    case.watch(game).void = Void(case.line, entry.time, what)
+    foresee(case, game)
+
+
+@checks(games.GameEnded)
+def ended(case: Case, entry: games.GameEnded) -> None:
+    game = case.game(entry)
+    need(
+        game.void or is_decided(game),
+        f"Game {game.id} was ended, and its stakes kept, before all its prizes were settled.",
+    )
+    _check_revealed(game)
+    case.counts.games += not game.void
+    _note_void(case, game)
+
+
+def left_open(case: Case, game: Game) -> None:
+    """A game that the export ends in the middle of.
+
+    The hall reveals a draw in the same commit that decides its game, and an export never splits a
+    commit. Only a witness that has not answered can leave a void game's draw unrevealed.
+    """
+    watch = case.watch(game)
+    if game.void and any(d.witness_key and d.book and not d.chain for d in game.draws.values()):
+        _note_void(case, game, "Its draw is still waiting for the witness, and is not revealed.")
+    elif game.void or is_decided(game):
+        _check_revealed(game, watch.line)
+        raise Breach(f"Game {game.id} is over, but was never ended.", line=watch.line)
+    elif game.closed or (game.standing and game.last_card):
+        claims.check_no_bingo_passed(case, game)
+        what = f"Game {game.id} ({game.rules.title}) was still in play when the export was taken"
+        later = "A later export must show it finished and any draw revealed."
+        case.note("unfinished", f"{what}. {later}", game.id, at=watch)
+
+
+def _check_revealed(game: Game, line: int | None = None) -> None:
+    if game.draws:
+        raise Breach(
+            f"Game {game.id} was {'voided' if game.void else 'settled'}, but the secret of draw "
+            f"{wording.listed(game.draws)} was never revealed. Nothing shows that it was fair.",
+            line=line,
+        )
+
+
+def _note_void(case: Case, game: Game, more: str = "") -> None:
+    if void := case.watch(game).void:
+        what = " ".join(filter(None, [void.what, void.outcome, more]))
+        case.note("void", what, game.id, void.accounts, at=void)

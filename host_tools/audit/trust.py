@@ -1,0 +1,60 @@
+"""What the auditor brings from outside the export: keys, and checkpoints seen earlier."""
+
+import base64
+import codecs
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ballserver.journal.checkpoint import MAX_NOTE_BYTES, Note
+from ballserver.journal.keys import Verifier
+from ballserver.refusal import Refusal
+
+_NOTE_KEY = re.compile(r"[^\s+]+\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})")
+
+
+@dataclass(frozen=True)
+class Trust:
+    """Whatever is left out is taken on the export's own word, and the report says so."""
+
+    hall: Verifier | None = None
+    witnesses: frozenset[str] = frozenset()
+    """Public keys in hex. If there are any, every draw must name one."""
+    checkpoints: tuple[Note, ...] = ()
+
+
+def read_hall_key(path: Path) -> Verifier:
+    try:
+        return Verifier.parse(_text(path))
+    except Refusal as refusal:
+        raise Refusal("key", f"{path}: {refusal} Give a copy of the hall's hall.vkey.") from None
+
+
+def read_witness_key(path: Path) -> str:
+    """From a verifier key, of either the note or the cosignature kind, or from bare hex."""
+    text = _text(path)
+    if key := _NOTE_KEY.fullmatch(text):
+        return base64.b64decode(key[1])[1:].hex()
+    if re.fullmatch(r"[0-9a-fA-F]{64}", text):
+        return text.lower()
+    fix = "Give one line like NAME+8 hex digits+base64, or 64 hex digits."
+    raise Refusal("key", f"{path} is not a witness's public key. {fix}")
+
+
+def read_checkpoint(path: Path) -> Note:
+    """From a checkpoint's file, or from the export that holds it."""
+    path = path / "checkpoint" if path.is_dir() else path
+    try:
+        return Note.parse(f"{_text(path)}\n".encode())
+    except Refusal as refusal:
+        fix = "Give the file named checkpoint from an earlier export."
+        raise Refusal("checkpoint", f"{path}: {refusal} {fix}") from None
+
+
+def _text(path: Path) -> str:
+    """These files travel by e-mail and Notepad, which change encodings and line ends."""
+    with path.open("rb") as file:
+        data = file.read(4 * MAX_NOTE_BYTES)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    return "\n".join(line.strip() for line in text.strip().splitlines())

@@ -1,0 +1,68 @@
+"""The journal's names and numbers, as a sentence would put them."""
+
+from collections.abc import Iterable
+
+from ballserver.journal.entries.games import Win
+from ballserver.ledger import accounts
+from ballserver.ledger.money import dollars
+
+_MOST_LISTED = 8
+_MOST_CHARACTERS = 2000
+
+
+def party(account: str) -> str:
+    whose = account.partition(":")[2]
+    match accounts.kind_of(account):
+        case "player":
+            return f"account {whose}"
+        case "paper":
+            return f"walk-in {whose}"
+        case "cash":
+            return f"the {whose} cash drawer"
+        case "game":
+            return f"the stakes of game {whose}"
+        case "jackpot":
+            return f"the {whose} jackpot"
+        case "held":
+            return f"the tax hold of {party(whose[:80])}"
+        case "credit":
+            return f"the free games of {party(whose[:80].rpartition(':')[0])}"
+    return "the house" if account == accounts.HOUSE else repr(account)
+
+
+def listed(items: Iterable[object]) -> str:
+    words = [str(item) for item in items]
+    if len(words) > _MOST_LISTED:
+        words[_MOST_LISTED - 1 :] = [f"{len(words) - _MOST_LISTED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "none"
+
+
+def cards(numbers: Iterable[int]) -> str:
+    numbers = sorted(numbers)
+    return f"card{'s' * (len(numbers) != 1)} {listed(numbers)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def awards(wins: Iterable[Win]) -> str:
+    described = [_award(win) for win in wins]
+    return listed(described) if described else "nothing"
+
+
+def _award(win: Win) -> str:
+    amounts = [dollars(win.cents)] if win.cents or not win.free_cents else []
+    amounts += [f"{dollars(win.free_cents)} of free games"] if win.free_cents else []
+    held = ", held for tax" * win.held
+    return f"{listed(amounts)} to {party(win.account)} (card {win.card}, {win.title}{held})"
+
+
+def printable(text: str) -> str:
+    """The hall wrote part of every sentence, and must not be able to steer a terminal with it."""
+    clean = "".join(each if each.isprintable() else "?" for each in text[:_MOST_CHARACTERS])
+    return clean + "…" * (len(text) > _MOST_CHARACTERS)
+
+
+def sentence(text: str) -> str:
+    return printable(text[:1].upper() + text[1:])
