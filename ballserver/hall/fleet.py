@@ -20,6 +20,8 @@ class Terminal(Struct):
     account: str = ""
     locked: bool = False
     wrong_pins: int = 0
+    updates: dict[fleet.Change, fleet.UpdateOrdered] = {}
+    """The orders that it has yet to finish."""
 
     @property
     def in_service(self) -> bool:
@@ -75,6 +77,10 @@ class Fleet(Struct):
                 terminal.door_open = entry.what == "door-opened"
             case fleet.TerminalReported(what="fault" | "fault-cleared"):
                 terminal.fault = (entry.detail or "fault") if entry.what == "fault" else ""
+            case fleet.UpdateOrdered():
+                terminal.updates[entry.kind] = entry
+            case fleet.UpdateEnded():
+                terminal.updates.pop(entry.kind, None)
             case fleet.SeatTaken():
                 self._vacate(terminal)
                 terminal.account = entry.account

@@ -16,14 +16,17 @@ from ballserver.journal.entries.fleet import (
     TerminalEnrolled,
     TerminalEntry,
     TerminalRevoked,
+    UpdateOrdered,
 )
 from ballserver.journal.entries.games import CardsSold, GameOpened
 from ballserver.journal.entries.money import Transfer
 from ballserver.link import incoming, outgoing, pages
 from ballserver.link.channel import BadFrame
 from ballserver.link.connection import Connection, Port, Session
+from ballserver.link.deliveries import Deliveries
 from ballserver.link.lobby import Lobby
 from ballserver.link.view import News, View
+from ballserver.updates.courier import Courier
 
 SILENCE_MS = 15_000
 _REFUSAL_NOTED_EVERY_MS = 60_000
@@ -41,10 +44,16 @@ class Seat(NamedTuple):
 
 class Floor:
     def __init__(
-        self, hall: Hall, submit: Submit, clock_ms: Callable[[], int], silence_ms: int = SILENCE_MS
+        self,
+        hall: Hall,
+        submit: Submit,
+        clock_ms: Callable[[], int],
+        silence_ms: int = SILENCE_MS,
+        courier: Courier | None = None,
     ) -> None:
         self._hall, self._submit, self._clock_ms = hall, submit, clock_ms
         self._silence_ms = silence_ms
+        self._deliveries = Deliveries(courier, lambda command: submit(Request(command), _ignore))
         self._connections: dict[Connection, None] = {}
         self._admitted: dict[str, Seat] = {}
         self._lobby = Lobby(hall)
@@ -96,6 +105,9 @@ class Floor:
                     seat.connection.send(seat.view.update_game(news))
         for seat in self._admitted.values() if lobby_changed else ():
             seat.connection.send(seat.view.update_lobby(news))
+        for entry in turn.entries:
+            if isinstance(entry, UpdateOrdered) and (seat := self._admitted.get(entry.terminal)):
+                seat.connection.send(self._deliveries.offers(entry))
 
     def _changed_seats(self, turn: Turn) -> dict[str, list[Outcome]]:
         """The terminals whose standing or money changed, each with the games that ended for it."""
@@ -155,6 +167,7 @@ class Floor:
             self._hall.presence[session.serial] = Presence(now_ms, now_ms)
             snapshot = session.view.update(News(self._hall, now_ms, self._lobby), terminal)
             connection.send([outgoing.welcome(self._hall.state, terminal), *snapshot, _READY])
+            connection.send(self._deliveries.offers(*terminal.updates.values()))
             for message in session.waiting or ():
                 self._serve(connection, session, message)
 
@@ -170,6 +183,9 @@ class Floor:
                 terminal = self._hall.state.fleet.terminals[serial]
                 account = "" if terminal.locked else terminal.account
                 connection.send([pages.page(self._hall, account, message.topic, message.index)])
+            case incoming.Fetch():
+                terminal = self._hall.state.fleet.terminals[serial]
+                connection.send(self._deliveries.pieces(terminal, message))
             case incoming.Asking():
                 reply = partial(self._reply, connection, session, message)
                 self._submit(Request(message.command(serial)), reply)

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ballserver.game.order import order_id
-from ballserver.hall.commands import Command, fleet, play, sales, seats
+from ballserver.hall.commands import Command, fleet, play, sales, seats, updates
 from ballserver.link.channel import BadFrame
 
 MAX_DETAIL_CHARACTERS = 120
@@ -46,6 +46,13 @@ class Ask(Message, frozen=True, tag="ask"):
     cost = 10
     topic: Name
     index: Count = 0
+
+
+class Fetch(Message, frozen=True, tag="fetch"):
+    cost = 10
+    digest: Name
+    arch: Name
+    at: Count
 
 
 class Asking(Message, frozen=True):
@@ -105,16 +112,22 @@ class Event(Asking, frozen=True, tag="event"):
     cost = 30
     what: Name
     detail: str = ""
+    number: int = 0
 
     def command(self, terminal: str) -> Command:
-        return fleet.Report(terminal, self.what, self.detail[:MAX_DETAIL_CHARACTERS])
+        detail = self.detail[:MAX_DETAIL_CHARACTERS]
+        if self.what in updates.ENDINGS:
+            return updates.EndUpdate(terminal, self.number, self.what, detail)
+        return fleet.Report(terminal, self.what, detail)
 
 
 class _Kind(Struct):
     type: str
 
 
-_KINDS = {k.__struct_config__.tag: k for k in (Hello, Ping, Seen, Ask, *Asking.__subclasses__())}
+_KINDS = {
+    k.__struct_config__.tag: k for k in (Hello, Ping, Seen, Ask, Fetch, *Asking.__subclasses__())
+}
 
 
 def read_message(plaintext: bytes) -> Message | None:

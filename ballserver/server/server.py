@@ -13,6 +13,7 @@ from ballserver.hall.hall import Hall, Turn
 from ballserver.hall.requests import UNAVAILABLE, Answer, Request
 from ballserver.link.floor import SILENCE_MS, Floor
 from ballserver.refusal import Refusal
+from ballserver.updates.courier import Courier
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,9 @@ class Server:
 
     def __init__(self, folder: HallFolder, hall: Hall, silence_ms: int = SILENCE_MS) -> None:
         self.folder, self.hall = folder, hall
-        self.floor = Floor(hall, self.submit, clock_ms, silence_ms)
+        self.floor = Floor(
+            hall, self.submit, clock_ms, silence_ms, Courier(folder.path, hall.signer)
+        )
         self.listeners: list[Callable[[Turn], None]] = [self.floor.publish]
         """Each hears of every durable turn."""
         self.trouble = ""

@@ -3,27 +3,16 @@
 import base64
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
 
 import msgspec
 
+from ballserver.journal.entries.fleet import UpdateOrdered
 from ballserver.journal.keys import Signer
 from ballserver.refusal import Refusal
 from ballserver.updates.release import ARCHITECTURES
 from ballserver.updates.shelf import Shelf
 
 PIECE_BYTES = 1536  # 2 KB in base64, which a terminal's fragmented heap can still find room for
-
-
-class Order(Protocol):
-    @property
-    def terminal(self) -> str: ...
-    @property
-    def number(self) -> int: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def subject(self) -> str: ...
 
 
 class Courier:
@@ -35,7 +24,7 @@ class Courier:
         self._release = lru_cache(maxsize=2)(self._shelf.release)
         self._image = lru_cache(maxsize=8)(lambda digest, arch: self._release(digest).image(arch))
 
-    def offer(self, order: Order) -> dict[str, object]:
+    def offer(self, order: UpdateOrdered) -> dict[str, object]:
         fields: dict[str, object] = {"serial": order.terminal, "number": order.number}
         if order.kind == "update":
             fields |= {"digest": order.subject, "version": self._release(order.subject).version}

@@ -2,11 +2,21 @@
 
 from typing import TYPE_CHECKING, TypeAlias, Union
 
-from ballserver.hall.commands import caller, cashier, fleet, manager, play, sales, seats, witness
+from ballserver.hall.commands import (
+    caller,
+    cashier,
+    fleet,
+    manager,
+    play,
+    sales,
+    seats,
+    updates,
+    witness,
+)
 from ballserver.hall.commands.base import Command
 
 __all__ = ["AnyCommand", "Command"]
-__all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "witness"]
+__all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
 
 if TYPE_CHECKING:
     AnyCommand: TypeAlias = Command

@@ -5,6 +5,7 @@ from typing import Literal
 from ballserver.journal.entries.base import Entry, Hash
 
 Mode = Literal["play", "audit", "test"]
+Change = Literal["update", "network"]
 
 
 class FirmwareApproved(Entry, frozen=True, tag="firmware.approved"):
@@ -38,6 +39,24 @@ class TerminalRevoked(TerminalEntry, frozen=True, tag="terminal.revoked"):
 
 class TerminalReported(TerminalEntry, frozen=True, tag="terminal.reported"):
     what: str
+    detail: str
+
+
+class UpdateOrdered(TerminalEntry, frozen=True, tag="update.ordered"):
+    """It replaces any open order of the same kind."""
+
+    number: int
+    kind: Change
+    subject: str
+    """A firmware digest, or the label of network settings that are kept outside the journal."""
+    summary: str
+    by: str
+
+
+class UpdateEnded(TerminalEntry, frozen=True, tag="update.ended"):
+    number: int
+    kind: Change
+    ok: bool
     detail: str
 
 
