@@ -5,6 +5,7 @@ values differ from those last painted in its box, and a box that has left the sc
 painters are plain functions of their values, and none has to know what changed.
 """
 
+from firmware.screens import passing
 from firmware.screens.colours import NIGHT
 from firmware.screens.frame import Frame
 from firmware.screens.pen import Pen
@@ -17,12 +18,16 @@ if TYPE_CHECKING:
     from firmware.screens.pen import Box, Part
     from firmware.screens.views import View
 
+_PACKAGE = "firmware.screens"
+_PASSING = ("chips", "form", "keypad", "lists", "notice", "page", "panels", "shows", "test_card")
+
 
 class Display:
     def __init__(self, canvas: "Canvas") -> None:
         self._pen = Pen(canvas)
         self._frame = Frame(self._pen)
         self._painted: dict[Box, Part] = {}
+        self._painter = ""
         self._waiting: list[Part] = []  # the next to paint is last
         canvas.clear(0, 0, canvas.width, canvas.height, NIGHT)
 
@@ -31,17 +36,23 @@ class Display:
         return bool(self._waiting)
 
     def show(self, view: "View") -> None:
-        """A pressed key comes first, then the body in its painter's order, then the frame."""
+        """The body's first part comes first, then the keys, the rest of it, and the frame."""
         frame, painted = self._frame, self._painted
-        painter = __import__("firmware.screens." + view.body.painter, None, None, ("parts",))
-        keys = frame.keys(view)
-        pressed = [] if view.lit is None else [keys.pop(view.lit)]
+        if view.body.painter != self._painter:
+            self._painter = view.body.painter
+            passing.forget(_PACKAGE, _PASSING)
+        painter = passing.load(_PACKAGE, self._painter)
         parts = painter.parts(self._pen, frame.body(view.long_odds), view.body)
-        parts = parts[:1] + keys + parts[1:] + frame.parts(view)
-        boxes = {part[1] for part in parts + pressed}
+        parts = parts[:1] + frame.keys(view) + parts[1:] + frame.parts(view)
+        boxes = {part[1] for part in parts}
         wipes = [(_wipe, box) for box in painted if box not in boxes]
-        self._waiting = [part for part in pressed + wipes + parts if painted.get(part[1]) != part]
+        self._waiting = [part for part in wipes + parts if painted.get(part[1]) != part]
         self._waiting.reverse()
+
+    def light(self, view: "View") -> None:
+        """Paint the view's lit key next, without working out the rest."""
+        if view.lit is not None:
+            self._waiting.append(self._frame.keys(view)[view.lit])
 
     def paint(self) -> bool:
         """Paint one part. False if there was none to paint."""

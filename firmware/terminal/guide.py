@@ -1,8 +1,9 @@
 """Which scene the player is in, when the hall's news moves them, and what is said in passing."""
 
+from firmware.screens import passing
 from firmware.screens.colours import GREEN, RED
 from firmware.terminal import signals
-from firmware.terminal.scenes.lobby import Lobby
+from firmware.terminal.scenes import Scene
 from firmware.terminal.scenes.playing import Playing
 from firmware.terminal.seat import Seat
 from firmware.terminal.wording import dollars
@@ -15,9 +16,10 @@ if TYPE_CHECKING:
     from firmware.link.link import Link
     from firmware.link.statements import Notary
     from firmware.terminal.game import Game, Result
-    from firmware.terminal.scenes import Scene
 
 _SAY_MS = 4000
+_LOBBY = ("lobby", "choosing")
+_PASSING = ("buying", "menu", "picking", "reading", "service", "signing_in")
 
 
 class Guide:
@@ -34,7 +36,7 @@ class Guide:
         self.paginate = paginate
         self.seat = Seat(serial, link, notary, self._announce)
         self.signals = signals.Signals()
-        self.scene: Scene = Lobby(self)
+        self.scene = Scene(self)
         self.bring_up: Scene | None = None
         self.reels = True
         self.remark = ""
@@ -50,13 +52,23 @@ class Guide:
         seat = self.seat
         return seat.mode == "play" and seat.enabled and seat.account is not None and not seat.locked
 
-    def go(self, scene: "Scene") -> None:
+    def go(self, scene: Scene) -> None:
         self.scene = scene
+        if scene.game:
+            passing.forget("firmware.terminal.scenes", _LOBBY + _PASSING)
+
+    def lobby(self) -> None:
+        from firmware.terminal.scenes.lobby import Lobby
+
+        self.scene = Lobby(self)
+        passing.forget("firmware.terminal.scenes", _PASSING)
 
     def home(self) -> None:
         seat = self.seat
-        if self.may_play:
-            self.scene = Playing(self, seat.playing) if seat.playing else Lobby(self)
+        if self.may_play and seat.playing:
+            self.go(Playing(self, seat.playing))
+        elif self.may_play:
+            self.lobby()
         elif seat.mode == "play" and seat.enabled:
             from firmware.terminal.scenes.signing_in import Welcome
 
@@ -136,7 +148,7 @@ class Guide:
             wanted = moment != self._moment
         self._game_id, self._moment = game.id, moment
         if wanted and shown is not game:
-            self.scene = Playing(self, game)
+            self.go(Playing(self, game))
 
     def _announce(self, game: "Game | None", result: "Result") -> None:
         paid_cents = game.result.prize_cents if game and game.result else 0

@@ -1,8 +1,8 @@
 """The whole terminal, with no I/O: bytes, presses and ticks in; bytes, pixels and signals out.
 
-`tick` does one small piece of work, the most urgent first: scoring, then painting, then Ed25519.
-So a ball or a press waits for one piece at most. A press does what its label says on the screen,
-or nothing if the hall has changed that key since.
+`tick` does one small piece of work, the most urgent first: a press, scoring, painting, and then
+Ed25519. So a ball or a press waits for one piece at most. A press does what its label said on the
+screen, or nothing if the hall has changed that key since.
 """
 
 from firmware.link.ticks import Stopwatch
@@ -56,6 +56,7 @@ class Terminal:
         self._problem = ""
         self._lit: int | None = None
         self._lit_ms = 0
+        self._pressed: tuple[int, str] | None = None
         self._view = self._compose()
         self._stale = True
 
@@ -88,15 +89,12 @@ class Terminal:
 
     def press(self, button: int, held: bool = False) -> None:
         """Buttons are 0 to 3, from the left. `held` marks a repeat of one that is kept down."""
-        label, key = self._view.keys[button].label, self._compose().keys[button]
-        if held and label not in ARROWS:
-            return
-        self._guide.touched()
-        self._lit, self._lit_ms, self._stale = button, _LIT_MS, True
-        if key.action and key.label == label:
-            self._guide.signals.play(signals.CLICK)
-            key.action()
+        if self._pressed:
+            self._act(*self._pressed)
             self._view = self._compose()
+        label = self._view.keys[button].label
+        if label in ARROWS or not held:
+            self._pressed, self._lit = (button, label), None
 
     def door(self, is_open: bool) -> None:
         if is_open and not self._seat.lockups.door_open:
@@ -115,6 +113,15 @@ class Terminal:
         """Do one piece of work. True if there may be more to do at once."""
         seat, display = self._seat, self._display
         self._pass_time(now_ms)
+        if self._pressed and self._lit is None:
+            # The key lights before it acts, because acting may mean loading a scene from flash.
+            self._view.lit = self._lit = self._pressed[0]
+            self._lit_ms = _LIT_MS
+            if display:
+                display.light(self._view)
+                return display.paint()
+        if self._pressed:
+            self._act(*self._pressed)
         game = seat.game
         scoring = bool(game and game.hand.unscored)
         if game and scoring:
@@ -140,10 +147,18 @@ class Terminal:
     def describe(self) -> "dict[str, Any]":
         """What is on screen, as JSON's own types. `settled` is false while it is about to move."""
         account = self._view.describe()
-        painting = self._stale or (self._display and self._display.painting)
+        painting = self._stale or self._pressed or (self._display and self._display.painting)
         busy = self._seat.jobs or self._lit is not None or self._guide.scene.moving()
         account["settled"] = not (painting or busy)
         return account
+
+    def _act(self, button: int, label: str) -> None:
+        key = (self._compose() if self._stale else self._view).keys[button]
+        self._pressed, self._stale = None, True
+        self._guide.touched()
+        if key.action and key.label == label:
+            self._guide.signals.play(signals.CLICK)
+            key.action()
 
     def _take(self, message: "Message") -> None:
         guide = self._guide
@@ -183,7 +198,7 @@ class Terminal:
         ms = min(self._stopwatch.lap_ms(now_ms), _LONGEST_LAP_MS)
         if ms and self._guide.pass_time(ms):
             self._stale = True
-        if self._lit is not None and not self._stale:
+        if self._lit is not None and not (self._stale or self._pressed):
             self._lit_ms -= ms
             if self._lit_ms <= 0:
                 self._lit, self._stale = None, True

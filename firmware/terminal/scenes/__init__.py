@@ -1,10 +1,7 @@
 """The places a player can be. Each turns the seat into a `View`, whose keys carry their actions.
 
-Scenes that most visits never reach are imported where they are opened, to spare the heap.
+All but `playing` are imported where they are opened, and forgotten again, to spare the heap.
 """
-
-from firmware.screens.colours import GREEN
-from firmware.screens.views import NO_KEY, Key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,18 +34,3 @@ class Scene:
 
     def refused(self, request: str) -> None:
         """The server has refused a message of this type."""
-
-
-class Choosing(Scene):
-    """A list with a cursor that wraps."""
-
-    selected = 0
-
-    def keys(self, first: Key, count: int, choose: "Callable[[], object]") -> "tuple[Key, ...]":
-        def move(by: int) -> None:
-            self.selected = (self.selected + by) % count
-
-        if count < 2:
-            return first, NO_KEY, NO_KEY, Key("CHOOSE", choose, GREEN) if count else NO_KEY
-        up, down = Key("UP", lambda: move(-1)), Key("DOWN", lambda: move(1))
-        return first, up, down, Key("CHOOSE", choose, GREEN)

@@ -4,7 +4,6 @@ from firmware.screens.colours import GOLD, GREEN
 from firmware.screens.views import NO_KEY, NO_KEYS, Form, Key, Notice, View
 from firmware.terminal.orders import Choice
 from firmware.terminal.scenes import Scene
-from firmware.terminal.scenes.lobby import Lobby
 from firmware.terminal.wording import clock, dollars, several
 
 TYPE_CHECKING = False
@@ -55,7 +54,9 @@ class Buying(Scene):
         offer = on_sale or self._offer
         if not (on_sale or self.seat.buying):
             closed = Notice("balls", "Sales have closed", ("This game is no longer on sale.",))
-            return View("closed", offer.title, closed, (Key("BACK", self._leave),) + NO_KEYS[1:])
+            return View(
+                "closed", offer.title, closed, (Key("BACK", self.guide.lobby),) + NO_KEYS[1:]
+            )
         fields = [(label, self._value(name)) for label, name, _ in self._fields]
         if choice.picks:
             fields.insert(0, ("Picks", " ".join(str(pick) for pick in sorted(choice.picks))))
@@ -112,7 +113,4 @@ class Buying(Scene):
 
             self.guide.go(Picking(self.guide, self._offer, self._choice))
         else:
-            self._leave()
-
-    def _leave(self) -> None:
-        self.guide.go(Lobby(self.guide))
+            self.guide.lobby()

@@ -1,7 +1,7 @@
 """The games on sale. The cursor stays on its offer when the list changes beneath it."""
 
 from firmware.screens.views import Key, Menu, Notice, View
-from firmware.terminal.scenes import Choosing
+from firmware.terminal.scenes.choosing import Choosing
 from firmware.terminal.wording import clock, dollars, several
 
 TYPE_CHECKING = False

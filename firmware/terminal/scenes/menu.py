@@ -1,8 +1,7 @@
 """The player's menu: balance, rules, help, recall, settings and signing out."""
 
 from firmware.screens.views import Key, Menu, View
-from firmware.terminal.scenes import Choosing
-from firmware.terminal.scenes.lobby import Lobby
+from firmware.terminal.scenes.choosing import Choosing
 from firmware.terminal.scenes.reading import Reading, about
 from firmware.terminal.wording import dollars
 
@@ -74,7 +73,7 @@ class PlayerMenu(Items):
                 ("Rules and prizes", subject.title, lambda: guide.go(Reading(guide, self, topic)))
             )
         if self._back.game:
-            items.append(("Lobby", "", lambda: guide.go(Lobby(guide))))
+            items.append(("Lobby", "", guide.lobby))
         items.append(("Buttons and marks", "", self._help))
         items += self.records()
         return items + [

@@ -4,7 +4,6 @@ from firmware.screens.colours import GREEN
 from firmware.screens.views import Key, Panels, View
 from firmware.terminal.scenes import Scene
 from firmware.terminal.scenes.buying import Buying
-from firmware.terminal.scenes.lobby import Lobby
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Picking(Scene):
         if picks:
             first = Key("UNDO", lambda: self._unpick(picks[-1]))
         else:
-            first = Key("BACK", lambda: self.guide.go(Lobby(self.guide)))
+            first = Key("BACK", self.guide.lobby)
         keys = first, Key("DOWN", self._down), Key("RIGHT", self._right), last
         status = f"Pick {wanted - len(picks)} more" if picks else f"Pick {wanted} numbers"
         view = View("pick", self._offer.title, Panels(picks, wanted, number), keys, status)

@@ -6,13 +6,13 @@ from firmware.screens.views import NO_KEY, NO_KEYS, Key, View
 from firmware.terminal import signals
 from firmware.terminal.game import REVEAL_MS
 from firmware.terminal.scenes import Scene, tabling
-from firmware.terminal.scenes.lobby import Lobby
 from firmware.terminal.wording import clock, dollars
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.terminal.game import Game, Result
     from firmware.terminal.guide import Guide
+    from firmware.terminal.orders import Offer
 
 _FRAME_MS = 100
 _FRAMES = 60
@@ -122,7 +122,7 @@ class Playing(Scene):
     def _second(self) -> Key:
         game = self.game
         if game.phase == "selling":
-            return Key("LOBBY", self._leave)
+            return Key("LOBBY", self.guide.lobby)
         if self._page:
             return Key("BEST", self._best)
         if len(game.hand.numbers) > 1 and not (self._showing() or game.grid.words):
@@ -130,7 +130,11 @@ class Playing(Scene):
         return NO_KEY
 
     def _way_out(self) -> Key:
-        return Key("NEXT GAME", self.guide.home) if self.seat.playing else Key("LOBBY", self._leave)
+        return (
+            Key("NEXT GAME", self.guide.home)
+            if self.seat.playing
+            else Key("LOBBY", self.guide.lobby)
+        )
 
     def _replay(self) -> Key:
         seat, game = self.seat, self.game
@@ -139,9 +143,12 @@ class Playing(Scene):
             return NO_KEY
         if choice and choice.offer == offer.id and choice.cents == game.stake_cents:
             return Key("PLAY AGAIN", lambda: seat.buy(choice), GREEN)
+        return Key("PLAY AGAIN", lambda: self._choose_again(offer), GREEN)
+
+    def _choose_again(self, offer: "Offer") -> None:
         from firmware.terminal.scenes.buying import start
 
-        return Key("PLAY AGAIN", lambda: start(self.guide, offer), GREEN)
+        start(self.guide, offer)
 
     def _status(self, action: str) -> "tuple[str, int | None]":
         game = self.game
@@ -201,9 +208,6 @@ class Playing(Scene):
 
     def _toggle_calls(self) -> None:
         self._list_calls = not self._list_calls
-
-    def _leave(self) -> None:
-        self.guide.go(Lobby(self.guide))
 
     def _open_menu(self) -> None:
         from firmware.terminal.scenes.menu import PlayerMenu

@@ -72,6 +72,7 @@ def test_an_unanswered_order_is_sent_again_unchanged_and_an_answered_one_is_not(
 def test_an_order_signed_off_the_link_goes_when_the_link_is_back():
     bench = choosing()
     bench.terminal.press(3)
+    bench.terminal.tick(0)
     bench.terminal.closed()
     assert not bench.settle().sent("order")
     assert len(bench.connect().sent("order")) == 1
