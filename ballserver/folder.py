@@ -14,7 +14,9 @@ from msgspec import Struct
 from ballserver import config
 from ballserver.hall.commands.manager import OpenJournal
 from ballserver.hall.hall import Hall
+from ballserver.hall.recovery import Records, recover
 from ballserver.hall.requests import Request
+from ballserver.hall.state import State
 from ballserver.journal.entries.base import Hash
 from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
@@ -96,6 +98,11 @@ class HallFolder:
             if store.checkpoint() is None:
                 raise store.damaged("it holds no journal")
             yield store
+
+    def state(self) -> State:
+        """The durable state at one moment, also while a server is writing."""
+        with self.store() as store:
+            return recover(store, Records(store), self.verifier())[0]
 
     @contextmanager
     def writer(

@@ -20,6 +20,8 @@ def found(path: Path, settings: Settings, profile: str = "unrestricted") -> Hall
     return folder
 
 
-def approve_own_firmware(path: Path) -> None:
+def approve_own_firmware(path: Path) -> str:
+    """Returns the digest."""
     build = release.build()
     control.submit(path, ApproveFirmware(build.digest, build.version, by=author()))
+    return build.digest

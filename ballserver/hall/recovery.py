@@ -65,21 +65,22 @@ def snapshot(state: State) -> bytes:
 
 def recover(store: Store, perms: Mapping[str, Perm], hall: Verifier) -> tuple[State, int]:
     """The state, and how much of the journal its snapshot covered."""
-    note, state = store.checkpoint(), State()
+    state = State()
     # A snapshot is only a short cut. One from another version is ignored, never migrated.
     if (saved := store.snapshot()) and saved.startswith(_state_shape()):
         with suppress(msgspec.DecodeError):
             state = msgspec.msgpack.decode(saved.removeprefix(_state_shape()), type=State)
     snapshot_size = state.tree.size
-    for line in store.lines(snapshot_size):
+    note = store.checkpoint()  # Read after the snapshot, so that a live hall's is never older.
+    signed = Note.parse(note) if note else None
+    for line in store.lines(snapshot_size, signed.checkpoint.size if signed else None):
         try:
             state.apply(entries.decode(line), line, perms)
         except (msgspec.DecodeError, LookupError, ValueError, Overdrawn) as error:
             raise store.damaged(
                 f"its journal can't be replayed near line {state.tree.size}"
             ) from error
-    if note or state.tree.size:
-        signed = Note.parse(note or b"")
+    if signed:
         if not signed.is_signed_by(hall):
             raise Refusal(
                 "key", "This database belongs to another hall key. Put back its key file."

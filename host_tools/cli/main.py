@@ -10,6 +10,7 @@ from ballserver.refusal import Refusal
 _MODULES = (
     "demo",
     "hall",
+    "serve",
     "cashier",
     "caller",
     "staff",

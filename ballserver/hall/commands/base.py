@@ -5,6 +5,7 @@ from msgspec import Struct
 from ballserver.game.game import Game
 from ballserver.hall.fleet import Terminal
 from ballserver.hall.situation import Decision, Situation
+from ballserver.hall.state import State
 from ballserver.ledger import accounts
 from ballserver.refusal import Refusal
 
@@ -26,8 +27,12 @@ class Command(Struct, frozen=True, kw_only=True, tag=True, forbid_unknown_fields
 
 
 def player_account(s: Situation, number: int) -> str:
+    return known_account(s.state, number)
+
+
+def known_account(state: State, number: int) -> str:
     account = accounts.player(number)
-    if account not in s.state.fleet.accounts:
+    if account not in state.fleet.accounts:
         raise Refusal("no-account", f"There is no account {number}. Check the number, or open one.")
     return account
 
