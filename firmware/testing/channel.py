@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from firmware.board.hardware import Hardware
 
-_PIECE_BYTES = 1536
+_PIECE_BYTES = 768
 
 
 class Channel:
@@ -32,7 +32,6 @@ class Channel:
         """Obey the requests among these bytes, and return the rest."""
         requests, others = self._splitter.feed(typed)
         for request in requests:
-            self._watched = True
             self._answer = {"ticket": request["ticket"]}
             self._obey(request, self._answer)
         return others
@@ -40,6 +39,7 @@ class Channel:
     def idle(self, redrawn: bool) -> None:
         if self._answer or (redrawn and self._watched):
             answer, self._answer = self._answer or {}, None
+            answer["first"], self._watched = not self._watched, True
             showing = sys.modules["firmware.main"].showing
             answer["view"] = showing.describe() if showing else {}
             self._hardware.console.write(frames.encode(answer))

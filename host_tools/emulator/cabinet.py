@@ -36,7 +36,7 @@ class Cabinet:
         self.lamp = (0, 0, 0)
         self.console: deque[str] = deque(maxlen=_CONSOLE_LINES)
         self._unfinished_line = b""
-        self._on_console = on_console
+        self.on_console = on_console
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -70,5 +70,5 @@ class Cabinet:
             if text and text.isascii() and text.isprintable():
                 with self.changed:
                     self.console.append(text)
-                if self._on_console:
-                    self._on_console(text)
+                if self.on_console:
+                    self.on_console(text)

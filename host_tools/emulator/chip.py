@@ -115,6 +115,11 @@ class Chip:
         self._device.cdc.on_serial_data = self._usb_out.extend
         mcu.watchdog.on_watchdog_trigger = self._bite
 
+        # rp2040py raises the UART's transmit interrupt for ever. Its FIFO never fills, so the
+        # driver has no need of it.
+        uart = self._uart
+        uart.check_interrupts = lambda: mcu.set_interrupt(uart.irq, not uart.rx_fifo.empty)
+
         # Cleared, SysTick reloads at the next cycle, and `neopixel` times its bits by that.
         systick, set_systick = mcu.ppb.systick_timer, mcu.ppb.systick_timer.set
         systick.set = lambda value, *_: set_systick(value or systick.top)

@@ -1,9 +1,13 @@
-"""Keeps the bytecode of a mounted firmware slot out of the heap, as a frozen build does.
+"""Keeps a firmware slot's bytecode and its frame buffer out of the heap.
 
-With 64-bit words the interpreter's objects are twice a board's size, so the firmware and its code
-together would not fit the heap that they fit on a board. MicroPython runs a .mpy file in place
-if it comes from a ROMFS, so each is wrapped in a one-file ROMFS, in memory from the C library.
+With 64-bit words the interpreter's objects are twice a board's size, and the stand-ins take their
+share too, so everything that fits a board's heap would not fit one of the same size here. These
+two are the same size everywhere, so they go in memory from the C library. MicroPython runs a .mpy
+file in place if it comes from a ROMFS, so each is wrapped in a ROMFS of one file.
 """
+
+import builtins
+import os
 
 import ffi
 import uctypes
@@ -14,7 +18,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 _HEAD_BYTES = 16
-_malloc = ffi.open(None).func("p", "malloc", "L")
+_SMALLEST_FRAME_BYTES = 320 * 240 // 2
+
+_calloc = ffi.open(None).func("p", "calloc", "LL")
+_bytearray = bytearray
 
 
 def _length(count: int) -> bytes:
@@ -25,16 +32,16 @@ def _length(count: int) -> bytes:
 class InPlace:
     def __init__(self, filesystem: "Any") -> None:
         self._filesystem = filesystem
-        self._addresses: dict[str, int] = {}  # Never freed: interned strings point into them.
 
     def open(self, path: str, mode: str) -> "Any":
         if not path.endswith(".mpy"):
             return self._filesystem.open(path, mode)
         size = self._filesystem.stat(path)[6]
-        known = path in self._addresses
-        if not known:
-            self._addresses[path] = _malloc(_HEAD_BYTES + size)
-        rom = uctypes.bytearray_at(self._addresses[path], _HEAD_BYTES + size)
+        # A file is mapped once and for all, since interned strings point into it. The environment
+        # serves as a dictionary that costs no heap.
+        known = os.getenv(path)
+        address = int(known or _calloc(1, _HEAD_BYTES + size))
+        rom = uctypes.bytearray_at(address, _HEAD_BYTES + size)
         if not known:
             # The filesystem record holds one file record, named "f", which holds one data record.
             rom[:6] = b"\xd2\xcd\x31" + _length(size + 10)
@@ -42,11 +49,23 @@ class InPlace:
             rom[12:_HEAD_BYTES] = b"\x02" + _length(size)
             with self._filesystem.open(path, mode) as file:
                 file.readinto(memoryview(rom)[_HEAD_BYTES:])
+            os.putenv(path, str(address))
         return vfs.VfsRom(rom).open("f", "rb")
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._filesystem, name)
 
 
+def _until_frame_buffer(source: "Any" = 0) -> "Any":
+    """`bytearray`, from the mounting of a slot until the frame buffer has been made."""
+    if not isinstance(source, int) or source < _SMALLEST_FRAME_BYTES:
+        return _bytearray(source)
+    builtins.bytearray = _bytearray  # type: ignore[misc]
+    return uctypes.bytearray_at(_calloc(1, source), source)
+
+
 def mount(filesystem: "Any", at: str, **options: bool) -> None:
-    vfs.mount(InPlace(filesystem) if at == "/slot" else filesystem, at, **options)
+    if at == "/slot":
+        filesystem = InPlace(filesystem)
+        builtins.bytearray = _until_frame_buffer  # type: ignore[assignment,misc]
+    vfs.mount(filesystem, at, **options)
