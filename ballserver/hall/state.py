@@ -7,7 +7,8 @@ from msgspec import Struct, field
 
 from ballserver.game.lineup import Lineup
 from ballserver.hall.fleet import Fleet
-from ballserver.journal.entries import Entry, fleet, games, hall, money
+from ballserver.hall.staff import Staff
+from ballserver.journal.entries import Entry, fleet, games, hall, money, staff
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.merkle import Node, Tree
 from ballserver.ledger import accounts
@@ -26,6 +27,7 @@ class State(Struct):
     ledger: Ledger = field(default_factory=Ledger)
     fleet: Fleet = field(default_factory=Fleet)
     lineup: Lineup = field(default_factory=Lineup)
+    staff: Staff = field(default_factory=Staff)
     credits: dict[str, list[str]] = {}
     """For each account, the games that it has won cards for."""
 
@@ -64,6 +66,8 @@ class State(Struct):
                 self.lineup.apply(entry)
                 if isinstance(entry, hall.SessionOpened):
                     self.fleet.forgive_terminals()
+            case staff.StaffEntry():
+                self.staff.apply(entry)
             case fleet.FirmwareApproved():
                 self.fleet.approved_firmware[entry.digest] = entry.version
             case hall.HallConfigured():

@@ -10,6 +10,7 @@ from ballserver.hall.commands import (
     play,
     sales,
     seats,
+    staff,
     updates,
     witness,
 )
@@ -17,6 +18,7 @@ from ballserver.hall.commands.base import Command
 
 __all__ = ["AnyCommand", "Command"]
 __all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
+__all__ += ["staff"]
 
 if TYPE_CHECKING:
     AnyCommand: TypeAlias = Command
