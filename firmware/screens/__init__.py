@@ -1,1 +1,1 @@
-"""How the terminal looks. `views` says what can be shown, and the rest draws it on a `Canvas`."""
+"""How the terminal looks. `views` says what can be shown, and the rest draws it on a `Display`."""

@@ -10,15 +10,7 @@ if TYPE_CHECKING:
     from firmware.screens.table import Grid
 
 
-def ball(pen: "Pen", x: int, y: int, radius: int, colour: int) -> None:
-    pen.disc(x, y, radius, colour)
-    face = radius - radius // 5
-    pen.disc(x, y, face, SILVER)
-    pen.disc(x, y, face - 1, WHITE)
-
-
 def latest(pen: "Pen", box: "Box", grid: "Grid", calls: bytes) -> None:
-    pen.clear(box, NIGHT)
     x, y, radius = box[0] + box[2] // 2, box[1] + box[3] // 2, (box[3] - 1) // 2
     if not calls:
         pen.disc(x, y, radius, PANEL)
@@ -34,7 +26,7 @@ def latest(pen: "Pen", box: "Box", grid: "Grid", calls: bytes) -> None:
             (box[0] + 2, box[1], box[2] - 4, box[3]), (name,), font, WHITE, colour, CENTRE
         )
         return
-    ball(pen, x, y, radius, colour)
+    pen.ring(x, y, radius, colour)
     if letter:
         pen.bold.centre(pen.canvas, letter, x + 1, y - pen.px(17), colour, WHITE)
         y += pen.px(4)
@@ -43,7 +35,6 @@ def latest(pen: "Pen", box: "Box", grid: "Grid", calls: bytes) -> None:
 
 def recent(pen: "Pen", box: "Box", grid: "Grid", calls: bytes) -> None:
     """Up to three, with the newest on the left."""
-    pen.clear(box, NIGHT)
     x, y, width, height = box
     if grid.words:
         names = [pen.tiny.fit(grid.name(call), width) for call in reversed(calls)]
@@ -86,7 +77,6 @@ def listed(pen: "Pen", box: "Box", grid: "Grid", calls: bytes, wild: bytes) -> "
 def _calls(
     pen: "Pen", box: "Box", grid: "Grid", numbers: bytes, called: int, across: int, font: "Font"
 ) -> None:
-    pen.clear(box, NIGHT)
     x, y, width, height = box
     step = width // across
     x += (width - step * across) // 2

@@ -27,7 +27,8 @@ def parts(pen: "Pen", box: "Box", grid: "Grid", card: "Card", large: bool) -> "l
     x += (width - wide * columns) // 2
     y += (height - caption - letters - tall * rows) // 2
     width, each = wide * columns, columns * grid.depth
-    for font in (pen.amount, pen.square, pen.bold, pen.text, pen.tiny):
+    first = pen.amount if tall > pen.px(28) else pen.square
+    for font in (first, pen.square, pen.bold, pen.text, pen.tiny):
         if (font.cap + 1) * grid.depth + 6 // grid.depth <= tall and font.pair + 5 <= wide:
             break
     parts: list[Part] = []
@@ -81,18 +82,16 @@ def _row(
 
 def _caption(pen: "Pen", box: "Box", name: str, standing: str, state: int) -> None:
     ink, paper = _CAPTIONS[state]
-    pen.clear(box, NIGHT)
     face = box[0], box[1], box[2] - 1, box[3]
-    pen.clear(face, paper)
+    pen.fill(face, paper)
     x, y, width, height = inset(face, 3, 0)
     used = pen.write((x, y, width, height), standing, pen.tiny, ink, paper, RIGHT)
     pen.write((x, y, width - used - 4, height), name, pen.tiny, ink, paper, LEFT)
 
 
 def _letters(pen: "Pen", box: "Box", letters: str) -> None:
-    pen.clear(box, NIGHT)
     wide = box[2] // len(letters)
     for at, letter in enumerate(letters):
         face, paper = (box[0] + at * wide, box[1], wide - 1, box[3] - 1), COLUMNS[at % 5]
-        pen.clear(face, paper)
+        pen.fill(face, paper)
         pen.write(face, letter, pen.bold, WHITE, paper, CENTRE)

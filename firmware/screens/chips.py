@@ -38,7 +38,6 @@ def parts(pen: "Pen", box: "Box", table: "Table") -> "list[Part]":
 
 def _stack(pen: "Pen", box: "Box", spot: str, count: int, hit: bool) -> None:
     paper = GREEN if hit else PANEL
-    pen.clear(box, NIGHT)
     pen.plate(inset(box, 1, 1), paper)
     x, y, width, height = box
     middle, radius = y + height // 2, height // 2 - 2

@@ -1,9 +1,14 @@
-"""Brings the canvas up to date with a view, one part at a time.
+"""Brings the glass up to date with a view, one part at a time.
 
 A screen is a list of parts whose boxes don't overlap. A part is painted only if its function or
 values differ from those last painted in its box, and a box that has left the screen is wiped. So
 painters are plain functions of their values, and none has to know what changed.
+
+The glass keeps the picture, so there is no frame buffer here. A part is painted in a small scratch
+buffer and sent at once, and one too large for that is painted in bands.
 """
+
+import framebuf
 
 from firmware.screens import passing
 from firmware.screens.colours import NIGHT
@@ -13,23 +18,35 @@ from firmware.screens.pen import Pen
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Protocol
 
-    from firmware.screens.canvas import Canvas
     from firmware.screens.pen import Box, Part
     from firmware.screens.views import View
+
+    class Glass(Protocol):
+        """A display of 320x240 or more."""
+
+        width: int
+        height: int
+
+        def send(self, x: int, y: int, width: int, height: int, pixels: bytearray) -> None:
+            """Each pixel is 4 bits, the left one high, and each row starts on a byte."""
+
 
 _PACKAGE = "firmware.screens"
 _PASSING = ("chips", "form", "keypad", "lists", "notice", "page", "panels", "shows", "test_card")
 
 
 class Display:
-    def __init__(self, canvas: "Canvas") -> None:
-        self._pen = Pen(canvas)
+    def __init__(self, glass: "Glass") -> None:
+        self._glass = glass
+        self._scratch = bytearray(glass.width * glass.height // 12)
+        self._pen = Pen(glass.width, glass.height)
         self._frame = Frame(self._pen)
         self._painted: dict[Box, Part] = {}
         self._painter = ""
         self._waiting: list[Part] = []  # the next to paint is last
-        canvas.clear(0, 0, canvas.width, canvas.height, NIGHT)
+        self._send((None, (0, 0, glass.width, glass.height)))
 
     @property
     def painting(self) -> bool:
@@ -41,11 +58,12 @@ class Display:
         if view.body.painter != self._painter:
             self._painter = view.body.painter
             passing.forget(_PACKAGE, _PASSING)
+            self._pen.forget_fonts()
         painter = passing.load(_PACKAGE, self._painter)
         parts = painter.parts(self._pen, frame.body(view.long_odds), view.body)
         parts = parts[:1] + frame.keys(view) + parts[1:] + frame.parts(view)
         boxes = {part[1] for part in parts}
-        wipes = [(_wipe, box) for box in painted if box not in boxes]
+        wipes = [(None, box) for box in painted if box not in boxes]
         self._waiting = [part for part in wipes + parts if painted.get(part[1]) != part]
         self._waiting.reverse()
 
@@ -59,8 +77,8 @@ class Display:
         if not self._waiting:
             return False
         part = self._waiting.pop()
-        part[0](self._pen, *part[1:])
-        if part[0] is _wipe:
+        self._send(part)
+        if part[0] is None:
             del self._painted[part[1]]
         else:
             self._painted[part[1]] = part
@@ -71,6 +89,13 @@ class Display:
 
         return paginate(self._pen, self._frame.body(False), lines)
 
-
-def _wipe(pen: Pen, box: "Box") -> None:
-    pen.clear(box, NIGHT)
+    def _send(self, part: "Part") -> None:
+        pen, scratch, (x, y, width, height) = self._pen, self._scratch, part[1]
+        most_rows = len(scratch) // ((width + 1) // 2)
+        for top in range(0, height, most_rows):
+            rows = min(most_rows, height - top)
+            pen.canvas = framebuf.FrameBuffer(scratch, width, rows, framebuf.GS4_HMSB)
+            pen.canvas.fill(NIGHT)
+            if part[0]:
+                part[0](pen, (0, -top, width, height), *part[2:])
+            self._glass.send(x, y + top, width, rows, scratch)

@@ -5,7 +5,7 @@ Text is placed by the top of its capitals. Anything but printable ASCII is drawn
 
 import framebuf
 
-from firmware.screens.canvas import Canvas
+from firmware.screens import passing
 from firmware.screens.colours import between
 
 _shades: "dict[int, bytes]" = {}
@@ -19,7 +19,8 @@ _UNKNOWN = ord("?")
 
 class Font:
     def __init__(self, name: str) -> None:
-        module = __import__("firmware.screens.fonts." + name, None, None, ("CAP",))
+        module = passing.load("firmware.screens.fonts", name)
+        passing.forget("firmware.screens.fonts", (name,))  # so the glyphs go when this font does
         self.cap: int = module.CAP
         self.line: int = module.CAP + module.DESCENT + 1 + module.CAP // 8
         self.descent: int = module.DESCENT
@@ -67,7 +68,9 @@ class Font:
             count += 1
         return count
 
-    def draw(self, canvas: Canvas, text: str, x: int, y: int, ink: int, paper: int) -> None:
+    def draw(
+        self, canvas: "framebuf.FrameBuffer", text: str, x: int, y: int, ink: int, paper: int
+    ) -> None:
         pair = paper << 4 | ink
         if pair not in _shades:
             _shades[pair] = bytes((_CLEAR, between(paper, ink, 1), between(paper, ink, 2), ink))
@@ -83,6 +86,8 @@ class Font:
                 blit(glyph, x, y + glyphs[at + 1], _CLEAR, _PALETTE)
             x += advance
 
-    def centre(self, canvas: Canvas, text: str, x: int, y: int, ink: int, paper: int) -> None:
+    def centre(
+        self, canvas: "framebuf.FrameBuffer", text: str, x: int, y: int, ink: int, paper: int
+    ) -> None:
         """Draw with the middle of the capitals at x, y."""
         self.draw(canvas, text, x - self.width(text) // 2, y - self.cap // 2, ink, paper)

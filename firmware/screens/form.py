@@ -23,7 +23,6 @@ def parts(pen: "Pen", box: "Box", form: "Form") -> "list[Part]":
 
 
 def _about(pen: "Pen", box: "Box", pattern: str, prize: str, note: str) -> None:
-    pen.clear(box, NIGHT)
     x, y, width, height = box
     texts = [(text, ink) for text, ink in ((pattern, WHITE), (prize, GOLD), (note, SILVER)) if text]
     for text, ink in texts:
@@ -38,7 +37,6 @@ def _about(pen: "Pen", box: "Box", pattern: str, prize: str, note: str) -> None:
 
 def _field(pen: "Pen", box: "Box", name: str, value: str, selected: bool) -> None:
     paper = BLUE if selected else PANEL
-    pen.clear(box, NIGHT)
     pen.plate(inset(box, 0, 1), paper)
     x, y, width, height = inset(box, pen.px(8), 1)
     pen.write((x, y, width, height), name, pen.text, WHITE if selected else SILVER, paper, LEFT)
@@ -56,7 +54,6 @@ def _field(pen: "Pen", box: "Box", name: str, value: str, selected: bool) -> Non
 
 
 def _total(pen: "Pen", box: "Box", total: str) -> None:
-    pen.clear(box, NIGHT)
     room = inset(box, pen.px(8), 0)
     pen.write(room, "Total", pen.bold, WHITE, NIGHT, LEFT)
     pen.write(room, total, pen.amount, GOLD, NIGHT, RIGHT)

@@ -20,10 +20,10 @@ _SIGNS = (
 class Frame:
     def __init__(self, pen: "Pen") -> None:
         self._pen = pen
-        self._width = pen.canvas.width
+        self._width = pen.width
         self._head = pen.px(20)
         self._bar = 2 * pen.tiny.line
-        self._keys_y = pen.canvas.height - pen.px(23)
+        self._keys_y = pen.height - pen.px(23)
         lines = pen.tiny.wrap(ENTERTAINMENT, self._width - pen.px(40))
         if len(lines) > 1:  # the short notice shares a line with the end of the long one
             lines[-1] += "   |   " + MALFUNCTIONS
@@ -36,7 +36,7 @@ class Frame:
 
     def keys(self, view: "View") -> "list[Part]":
         width, y = self._width // 4, self._keys_y
-        height = self._pen.canvas.height - y
+        height = self._pen.height - y
         return [
             (_key, (at * width, y, width, height), key.label, key.colour, at == view.lit)
             for at, key in enumerate(view.keys)
@@ -63,7 +63,6 @@ class Frame:
 
 
 def _key(pen: "Pen", box: "Box", text: str, colour: int, lit: bool) -> None:
-    pen.clear(box, NIGHT)
     face = inset(box, 2, 1)
     paper, ink = (WHITE, NIGHT) if lit else (colour if text else PANEL, WHITE)
     pen.plate(face, paper)
@@ -83,15 +82,15 @@ def _key(pen: "Pen", box: "Box", text: str, colour: int, lit: bool) -> None:
 def _status(pen: "Pen", box: "Box", text: str, colour: "int | None") -> None:
     paper = PANEL if colour is None else colour
     ink = NIGHT if paper == GOLD else WHITE
-    pen.clear(box, paper)
+    pen.fill(box, paper)
     room = inset(box, pen.px(4), 0)
     font = pen.largest(text, room[2], pen.text if colour is None else pen.bold, pen.text, pen.tiny)
     pen.paragraph(room, (text,), font, ink, paper, CENTRE)
 
 
 def _title(pen: "Pen", box: "Box", title: str, tag: str) -> None:
-    pen.clear(box, PANEL)
-    pen.canvas.hline(box[0], box[3] - 1, box[2], SLATE)
+    pen.fill(box, PANEL)
+    pen.canvas.hline(box[0], box[1] + box[3] - 1, box[2], SLATE)
     x, y, width, height = inset(box, pen.px(5), 0)
     if tag:
         size = pen.tiny.width(tag) + pen.px(8)
@@ -104,10 +103,12 @@ def _title(pen: "Pen", box: "Box", title: str, tag: str) -> None:
 
 
 def _balance(pen: "Pen", box: "Box", balance: str) -> None:
-    pen.clear(box, PANEL)
-    pen.canvas.hline(box[0], box[3] - 1, box[2], SLATE)
+    pen.fill(box, PANEL)
+    pen.canvas.hline(box[0], box[1] + box[3] - 1, box[2], SLATE)
     room = box[0], box[1], box[2] - pen.px(5), box[3] - 1
     font = pen.largest(balance, room[2], pen.bold, pen.text, pen.tiny)
     used = pen.write(room, balance, font, MINT, PANEL, RIGHT)
     if used + pen.tiny.width("BAL  ") <= room[2]:
-        pen.write((box[0], 1, room[2] - used - 4, room[3]), "BAL", pen.tiny, SILVER, PANEL, RIGHT)
+        pen.write(
+            (box[0], box[1] + 1, room[2] - used - 4, room[3]), "BAL", pen.tiny, SILVER, PANEL, RIGHT
+        )

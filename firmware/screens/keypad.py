@@ -26,7 +26,6 @@ def parts(pen: "Pen", box: "Box", keypad: "Keypad") -> "list[Part]":
 
 
 def _typed(pen: "Pen", box: "Box", typed: str) -> None:
-    pen.clear(box, NIGHT)
     pen.plate(box, WHITE)
     if "*" not in typed:
         pen.write(box, typed, pen.ball, NIGHT, WHITE, CENTRE)
@@ -39,6 +38,5 @@ def _typed(pen: "Pen", box: "Box", typed: str) -> None:
 def _choice(pen: "Pen", box: "Box", text: str, selected: bool) -> None:
     paper, ink = (GOLD, NIGHT) if selected else (PANEL, WHITE)
     face = inset(box, 1, 0 if selected else pen.px(6))
-    pen.clear(box, NIGHT)
     pen.plate(face, paper)
     pen.write(face, text, pen.amount if len(text) == 1 else pen.bold, ink, paper, CENTRE)

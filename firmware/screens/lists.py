@@ -1,6 +1,6 @@
 """A list with a cursor. It turns a whole page at a time, so that a step repaints two rows."""
 
-from firmware.screens.colours import BLUE, GOLD, GREY, NIGHT, PANEL, SILVER, WHITE
+from firmware.screens.colours import BLUE, GOLD, GREY, PANEL, SILVER, WHITE
 from firmware.screens.pen import LEFT, RIGHT, inset
 
 TYPE_CHECKING = False
@@ -26,7 +26,6 @@ def parts(pen: "Pen", box: "Box", menu: "Menu") -> "list[Part]":
 def _row(pen: "Pen", box: "Box", row: "tuple[str, str, str, str]", selected: bool) -> None:
     name, value, detail, note = row
     paper = BLUE if selected else PANEL
-    pen.clear(box, NIGHT)
     pen.plate(inset(box, 0, 1), paper)
     x, y, width, height = inset(box, pen.px(6), pen.px(3))
     if selected:
@@ -43,7 +42,6 @@ def _row(pen: "Pen", box: "Box", row: "tuple[str, str, str, str]", selected: boo
 
 
 def _scroll_bar(pen: "Pen", box: "Box", page: int, pages: int) -> None:
-    pen.clear(box, NIGHT)
     x, y, width, height = box[0] + 3, box[1] + 1, box[2] - 3, box[3] - 2
     pen.plate((x, y, width, height), PANEL)
     pen.plate((x, y + height * page // pages, width, height // pages), GREY)

@@ -1,6 +1,5 @@
 """A sign, a headline and a few lines."""
 
-from firmware.screens.balls import ball
 from firmware.screens.colours import BLUE, COLUMNS, GOLD, NIGHT, SILVER, SLATE, WHITE
 from firmware.screens.pen import CENTRE, label
 
@@ -29,12 +28,11 @@ def parts(pen: "Pen", box: "Box", notice: "Notice") -> "list[Part]":
 
 
 def _sign(pen: "Pen", box: "Box", sign: str) -> None:
-    pen.clear(box, NIGHT)
     x, y, radius = box[0] + box[2] // 2, box[1] + box[3] // 2, pen.px(24)
     if sign == "balls":
         for at, letter in enumerate("BINGO"):
             across, down = x + (at - 2) * pen.px(46), y + pen.px(at % 2 * 8 - 4)
-            ball(pen, across, down, pen.px(21), COLUMNS[at])
+            pen.ring(across, down, pen.px(21), COLUMNS[at])
             pen.title.centre(pen.canvas, letter, across + 1, down, NIGHT, WHITE)
     elif sign == "warning":
         pen.shape(x, y, radius, (0, -16, 18, 15, -18, 15), GOLD)

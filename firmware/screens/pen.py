@@ -1,10 +1,11 @@
-"""A canvas with fonts and a scale to suit its size, and the few shapes that every screen uses.
+"""Fonts and a scale to suit a display, and the few shapes that every screen uses.
 
 Sizes are written for 320x240 and go through `px`. A box is x, y, width, height.
 """
 
 from array import array
 
+from firmware.screens.colours import SILVER, WHITE
 from firmware.screens.font import Font
 
 TYPE_CHECKING = False
@@ -12,11 +13,12 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from firmware.screens.canvas import Canvas
+    from framebuf import FrameBuffer
 
     Box = tuple[int, int, int, int]
     Part = tuple[Any, ...]
-    """A function, a box, and values. The call `function(pen, box, *values)` paints all the box."""
+    """A function, a box, and values. The call `function(pen, box, *values)` paints the box, dark to
+    begin with. It is given the box at another place, and is clipped to it."""
 
 LEFT = 0
 CENTRE = 1
@@ -24,22 +26,42 @@ RIGHT = 2
 
 STAR = (0, -16, 4, -5, 15, -5, 6, 2, 9, 13, 0, 7, -9, 13, -6, 2, -15, -5, -4, -5)
 
-_SMALL = ("text7", "text10", "bold11", "bold15", "figures14", "figures20", "figures26")
-_LARGE = ("text10", "bold11", "bold15", "bold15", "figures20", "figures26", "figures36")
+# Each role's font on a small display and on a large one.
+_FONTS = {
+    "tiny": ("text7", "text10"),
+    "text": ("text10", "bold11"),
+    "bold": ("bold11", "bold15"),
+    "title": ("bold15", "bold15"),
+    "square": ("figures14", "figures20"),
+    "amount": ("figures20", "figures26"),
+    "ball": ("figures26", "figures36"),
+}
 
 
 class Pen:
-    def __init__(self, canvas: "Canvas") -> None:
-        self.canvas = canvas
-        self._thirds = min(canvas.width * 3 // 320, canvas.height * 3 // 240)
-        fonts = [Font(name) for name in (_SMALL if self._thirds == 3 else _LARGE)]
-        self.tiny, self.text, self.bold, self.title, self.square, self.amount, self.ball = fonts
+    def __init__(self, width: int, height: int) -> None:
+        self.width = width
+        self.height = height
+        self.canvas: FrameBuffer = None
+        self._thirds = min(width * 3 // 320, height * 3 // 240)
+
+    def __getattr__(self, role: str) -> Font:
+        """A font is loaded when it is first used."""
+        font = Font(_FONTS[role][self._thirds > 3])
+        setattr(self, role, font)
+        return font
+
+    def forget_fonts(self) -> None:
+        """Give up the large fonts that play can do without."""
+        for role in ("title", "amount"):
+            if role in self.__dict__:
+                delattr(self, role)
 
     def px(self, size: int) -> int:
         return size * self._thirds // 3
 
-    def clear(self, box: "Box", colour: int) -> None:
-        self.canvas.clear(box[0], box[1], box[2], box[3], colour)
+    def fill(self, box: "Box", colour: int) -> None:
+        self.canvas.fill_rect(box[0], box[1], box[2], box[3], colour)
 
     def plate(self, box: "Box", colour: int) -> None:
         """A box with rounded corners."""
@@ -53,6 +75,12 @@ class Pen:
 
     def disc(self, x: int, y: int, radius: int, colour: int) -> None:
         self.canvas.ellipse(x, y, radius, radius, colour, True)
+
+    def ring(self, x: int, y: int, radius: int, colour: int) -> None:
+        """A ball: a white face with a coloured rim."""
+        self.disc(x, y, radius, colour)
+        self.disc(x, y, radius - radius // 5, SILVER)
+        self.disc(x, y, radius - radius // 5 - 1, WHITE)
 
     def shape(self, x: int, y: int, radius: int, points: "Sequence[int]", colour: int) -> None:
         """A filled polygon whose points are given in sixteenths of the radius."""
@@ -99,5 +127,5 @@ def inset(box: "Box", across: int, down: int) -> "Box":
 
 def label(pen: Pen, box: "Box", text: str, font: Font, ink: int, paper: int, align: int) -> None:
     """The simplest part: one line on a plain ground."""
-    pen.clear(box, paper)
+    pen.fill(box, paper)
     pen.write(box, text, font, ink, paper, align)

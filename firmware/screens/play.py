@@ -78,7 +78,6 @@ def _cards(pen: "Pen", room: "Box", table: "Table") -> "list[Part]":
 
 def verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequence[str]") -> None:
     paper = GREEN if amount else PANEL
-    pen.clear(box, NIGHT)
     pen.plate(inset(box, 1, 0), paper)
     x, y, width, height = inset(box, pen.px(4), pen.px(3))
     tall = pen.px(26)
@@ -99,7 +98,6 @@ def verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequence
 
 def _pattern(pen: "Pen", box: "Box", grid: "Grid", shape: int, avoid: bool, name: str) -> None:
     """The shape that the large card is nearest to, over the stage's name."""
-    pen.clear(box, NIGHT)
     x, y, width, height = box
     if shape:
         text = pen.tiny.line * min(2, len(pen.tiny.wrap(name, width)))
@@ -115,7 +113,6 @@ def _pattern(pen: "Pen", box: "Box", grid: "Grid", shape: int, avoid: bool, name
 
 
 def _terms(pen: "Pen", box: "Box", prize: str, stake: str, paging: str) -> None:
-    pen.clear(box, NIGHT)
     x, y, width, height = inset(box, 1, 0)
     for text, ink in ((paging, SILVER), ("Stake " + stake, MINT)):
         if text:

@@ -40,12 +40,11 @@ def parts(pen: "Pen", box: "Box", show: "Show") -> "list[Part]":
 
 
 def _reel(pen: "Pen", box: "Box", symbol: str, frame: int) -> None:
-    pen.clear(box, NIGHT)
     x, y, width, height = inset(box, 1, 0)
     pen.plate((x, y, width, height), GOLD)
     x, y, width, height = x + 2, y + 2, width - 4, height - 4
-    pen.clear((x, y, width, height), SILVER)
-    pen.clear((x, y + height // 10, width, height - height // 10 * 2), WHITE)
+    pen.fill((x, y, width, height), SILVER)
+    pen.fill((x, y + height // 10, width, height - height // 10 * 2), WHITE)
     radius = min(width // 2 - 2, height // 3)
     if symbol:
         _symbol(pen, x + width // 2, y + height // 2, radius, symbol)
@@ -58,7 +57,6 @@ def _reel(pen: "Pen", box: "Box", symbol: str, frame: int) -> None:
 
 
 def _wheel(pen: "Pen", box: "Box", symbol: str, frame: int) -> None:
-    pen.clear(box, NIGHT)
     radius = box[3] // 2 - 1
     x, y = box[0] + radius + 2, box[1] + box[3] // 2
     pen.disc(x, y, radius, GOLD)
@@ -74,7 +72,7 @@ def _wheel(pen: "Pen", box: "Box", symbol: str, frame: int) -> None:
     window = left, box[1] + box[3] // 8, box[0] + box[2] - left - 1, box[3] - box[3] // 8 * 2
     pen.shape(left - pen.px(7), y, pen.px(8), (-16, 0, 16, -12, 16, 12), RED)
     pen.plate(window, GOLD)
-    pen.clear(inset(window, 2, 2), WHITE)
+    pen.fill(inset(window, 2, 2), WHITE)
     if symbol:
         _symbol(pen, left + window[2] // 2, y, min(window[2], window[3]) // 2 - 4, symbol)
 

@@ -16,7 +16,8 @@ from firmware.screens.pen import CENTRE, STAR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.screens.canvas import Canvas
+    from framebuf import FrameBuffer
+
     from firmware.screens.font import Font
     from firmware.screens.pen import Box, Pen
     from firmware.screens.table import Grid
@@ -39,7 +40,6 @@ def row(
 ) -> None:
     canvas = pen.canvas
     x, y, width, height = box
-    canvas.clear(x, y, width, height, NIGHT)
     step, depth = width // len(marks), len(face) // len(marks)
     width, height = step - 1, height - 1
     middle = y + height // 2
@@ -66,7 +66,7 @@ def row(
 
 
 def _mark(
-    canvas: "Canvas", x: int, y: int, width: int, height: int, mark: int
+    canvas: "FrameBuffer", x: int, y: int, width: int, height: int, mark: int
 ) -> "tuple[int, int]":
     """Paint the square's ground. Returns the ink to write on it with, and its own colour."""
     framed = mark >= CURSOR or mark == AWAITED
@@ -89,7 +89,7 @@ def _mark(
     return ink, paper
 
 
-def _spot(canvas: "Canvas", x: int, y: int, width: int, height: int, colour: int) -> None:
+def _spot(canvas: "FrameBuffer", x: int, y: int, width: int, height: int, colour: int) -> None:
     """A disc, drawn out along the square's longer side so that it lies behind all its number."""
     radius = (min(width, height) - 1) // 2
     canvas.ellipse(x + radius, y + radius, radius, radius, colour, True)

@@ -23,8 +23,8 @@ def parts(pen: "Pen", box: "Box", card: "TestCard") -> "list[Part]":
 
 
 def _patch(pen: "Pen", box: "Box", text: str, colour: int) -> None:
-    pen.clear(box, WHITE)
-    pen.clear(inset(box, 1, 1), colour)
+    pen.fill(box, WHITE)
+    pen.fill(inset(box, 1, 1), colour)
     pen.write(box, text, pen.bold, NIGHT if colour == WHITE else WHITE, colour, CENTRE)
 
 
@@ -32,4 +32,4 @@ def _palette(pen: "Pen", box: "Box") -> None:
     x, y, width, height = box
     for colour in range(16):
         left, right = x + width * colour // 16, x + width * (colour + 1) // 16
-        pen.clear((left, y, right - left, height), colour)
+        pen.fill((left, y, right - left, height), colour)

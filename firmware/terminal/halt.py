@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from firmware.screens.canvas import Canvas
+    from firmware.screens.display import Glass
 
 _CAUSES = {
     "unenrolled": ("Not enrolled", "This terminal has no keys. Flash it to enrol it."),
@@ -18,15 +18,15 @@ _CAUSES = {
 }
 
 
-def halt(canvas: "Canvas | None", kind: str, detail: str = "") -> "dict[str, Any]":
+def halt(glass: "Glass | None", kind: str, detail: str = "") -> "dict[str, Any]":
     """Draw the whole screen at once, and return what `Terminal.describe` would."""
     headline, cause = _CAUSES[kind]
     notice = Notice("warning", headline, (cause, MONEY_IS_SAFE, detail[:120]))
     view = View(kind, "Out of service", notice, status=CALL_STAFF, colour=RED)
-    if canvas:
+    if glass:
         from firmware.screens.display import Display
 
-        display = Display(canvas)
+        display = Display(glass)
         display.show(view)
         while display.paint():
             pass

@@ -1,7 +1,7 @@
 """The door and the fault, which stop play, and the events that tell the journal about them.
 
-A fault is reported on every connection until the server answers by disabling the terminal. It
-clears only when staff enable the terminal after that.
+An open door is reported on every connection. So is a fault, until the server answers by disabling
+the terminal. It clears only when staff enable the terminal after that.
 """
 
 TYPE_CHECKING = False
@@ -44,6 +44,8 @@ class Lockups:
     def reconnected(self) -> None:
         if self.fault and not self._disabled and ("fault", self.fault) not in self._events:
             self.report("fault", self.fault)
+        if self.door_open and ("door-opened", "") not in self._events:
+            self.report("door-opened")
 
     def take_status(self, enabled: bool) -> bool:
         """Whether this clears a fault."""

@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from firmware.link.channel import Message
     from firmware.link.link import Link
     from firmware.link.statements import Notary
-    from firmware.screens.canvas import Canvas
-    from firmware.screens.display import Display
+    from firmware.screens.display import Display, Glass
     from firmware.screens.views import View
     from firmware.storage.identity import Identity
 
@@ -36,18 +35,18 @@ class Terminal:
         link: "Link",
         notary: "Notary",
         about: "Message",
-        canvas: "Canvas | None" = None,
+        glass: "Glass | None" = None,
     ) -> None:
-        """`about` holds the fields of the `hello` message. With no canvas, nothing is drawn."""
+        """`about` holds the fields of the `hello` message. With no glass, nothing is drawn."""
         self.link = link
         self.outgoing = link.outgoing
         self.send = link.send
         self.unhandled: Callable[[Message], object] | None = None
         self._display: Display | None = None
-        if canvas:
+        if glass:
             from firmware.screens import display
 
-            self._display = display.Display(canvas)
+            self._display = display.Display(glass)
         self._guide = guide = Guide(identity.serial, about, link, notary, self._paginate)
         self._seat = guide.seat
         self._seat.number = identity.seat

@@ -141,10 +141,10 @@ def test_an_open_door_stops_play_and_is_reported_even_off_the_link():
     bench.terminal.press(3)
     assert bench.settle().name == "door"
     assert bench.terminal.tone_hz
-    bench.terminal.closed()
+    bench.connect().terminal.closed()
     bench.terminal.door(False)
     assert bench.settle().connect().name == "buy"
-    assert events(bench) == ["boot", "door-opened", "door-closed"]
+    assert events(bench) == ["boot", "door-opened", "door-opened", "door-closed"]
     assert not bench.sent("order")
 
 
