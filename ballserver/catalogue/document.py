@@ -48,6 +48,12 @@ class Node:
             raise self.refusal(f"expected text in quotes, but found {self.shown}.")
         return self.value.strip()
 
+    def count(self) -> int:
+        """A whole number, with or without quotes."""
+        if not re.fullmatch(r"[0-9]{1,12}", str(self.value).strip()):
+            raise self.refusal(f"expected a whole number, such as 1, but found {self.shown}.")
+        return int(str(self.value))
+
     def without(self, *keys: str) -> "Node":
         return replace(self, value={k: v for k, v in self.table().items() if k not in keys})
 
@@ -100,9 +106,9 @@ def read(path: Path) -> Node:
     version = root.table().get("version")
     if version is None:
         raise whole.refusal(f"the file has no version. Make its first line: version = {VERSION}")
-    if type(version.value) is not int or version.value < 1:
-        raise version.refusal(f"expected {VERSION}, but found {version.shown}.")
-    if version.value > VERSION:
+    if not version.count():
+        raise version.refusal(f"there is no version 0. Make it {VERSION}.")
+    if version.count() > VERSION:
         raise version.refusal(
             f"the file is version {version.shown}, and this release reads up to {VERSION}. "
             "Upgrade Hardway."

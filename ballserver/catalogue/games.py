@@ -7,7 +7,7 @@ import msgspec
 
 from ballserver.catalogue.document import Node
 from ballserver.catalogue.drawings import PatternBook
-from ballserver.catalogue.settings import build, locate, money, number
+from ballserver.catalogue.settings import Readers, build, locate, money, number
 from ballserver.odds import has_long_odds
 from ballserver.rules import soundness
 from ballserver.rules.game import Pattern, Prize, Rules, Spot
@@ -21,7 +21,7 @@ def resolve(name: str, node: Node, book: PatternBook) -> Rules:
         # Patterns are read for a kind of card, so the cards come first.
         bare = build(Rules, node.without(*_NEED_CARDS), {Spot: _spot}, name=name, long_odds=False)
         soundness.check_cards(bare)
-        readers = {
+        readers: Readers = {
             Spot: _spot,
             Prize: _prize,
             Pattern: lambda item: book.for_game(item, bare.cards.kind, bare.layout),
@@ -29,7 +29,9 @@ def resolve(name: str, node: Node, book: PatternBook) -> Rules:
         rules = build(Rules, node, readers, name=name, long_odds=False)
         soundness.check(rules)
     except soundness.Unsound as mistake:
-        raise locate(node, mistake.path).refusal(mistake.reason) from None
+        place = locate(node, mistake.path)
+        heir = f" This is as {node.file} extends it." if place.file != node.file else ""
+        raise place.refusal(mistake.reason + heir) from None
     return msgspec.structs.replace(rules, long_odds=has_long_odds(rules))
 
 
@@ -66,7 +68,7 @@ def _spot(node: Node) -> Spot:
 
 
 def _run(node: Node) -> list[Node]:
-    if not isinstance(node.value, str):
+    if not isinstance(node.value, str) or node.text().isdecimal():
         return [node]
     run = _RANGE.fullmatch(node.text())
     if not run or not int(run[1]) <= int(run[2]) <= soundness.MOST_BALLS:

@@ -38,7 +38,11 @@ def build(kind: type[S], node: Node, readers: Readers, **fixed: object) -> S:
     for key, child in table.items():
         if key not in fields:
             raise child.refusal(f"'{key[:40]}' is not a setting here. {suggestion(key, fields)}")
-        values[fields[key].name] = _value(fields[key].name, fields[key].type, child, readers)
+        field = fields[key]
+        value = _value(field.name, field.type, child, readers)
+        # The encoder knows a default only by identity, and spelling one out mustn't move a digest.
+        if value != field.default:
+            values[field.name] = value
     for key, field in fields.items():
         if field.required and key not in table:
             raise node.refusal(f"'{key}' is missing. Add it.")
@@ -76,9 +80,10 @@ def _value(field: str, kind: Any, node: Node, readers: Readers) -> object:
         return number(node, _UNITS[field])
     if kind is str:
         return " ".join(node.text().split())
-    if type(node.value) is not kind or (kind is int and not 0 <= node.value < 10**12):
-        wanted = "true or false" if kind is bool else "a whole number from 0, without quotes"
-        raise node.refusal(f"expected {wanted}, but found {node.shown}.")
+    if kind is int:
+        return node.count()
+    if not isinstance(node.value, bool):
+        raise node.refusal(f"expected true or false, without quotes, but found {node.shown}.")
     return node.value
 
 

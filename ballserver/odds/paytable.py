@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from ballserver.odds import columns, one_card, sampled
 from ballserver.odds.one_card import Card
@@ -22,7 +23,7 @@ from ballserver.rules.prizes import free_cents, prize_cents
 Goal: TypeAlias = tuple[Shape, int]
 """Squares, and the calls within which they must be marked."""
 
-MOST_TERMS = 60_000
+MOST_STEPS = 1_000_000
 _SAMPLES = 300_000
 
 
@@ -63,7 +64,8 @@ def sheet(rules: Rules, price_cents: int) -> Sheet:
     lesser = [*sorted(values, reverse=True), 0][1:]
     for index, below, (reach, error) in zip(order, lesser, _reaches(rules, order), strict=True):
         value = values[index]
-        rows.append(Row(rules.paytable[index], index, value, reach - better, error + better_error))
+        chance = max(reach - better, Fraction(0))
+        rows.append(Row(rules.paytable[index], index, value, chance, error + better_error))
         paid_error += (value - below) * error / price_cents
         better, better_error = reach, error
     paid = sum((row.chance * row.prize_cents for row in rows), Fraction(0)) / price_cents
@@ -88,15 +90,26 @@ def standing(rules: Rules, price_cents: int) -> Standing | None:
     return Standing(float(chance[paid > price_cents].sum()), float(chance[top < 1e-15].sum()))
 
 
-def goals_of(card: Card, rows: Sequence[Award]) -> list[Goal]:
-    """What the rows ask for, less any goal that can't be met without meeting another."""
+def is_shadowed(card: Card, row: Award, others: Sequence[Award]) -> bool:
+    """Whether every way of making the row also makes one of the others."""
+    return all(_implied(_goals(card, [row]), _goals(card, others)))
+
+
+def _goals(card: Card, rows: Sequence[Award]) -> list[Goal]:
+    """Those that can be met, the smallest first."""
     goals = {(shape & card.numbered, row.within) for row in rows for shape in row.pattern.shapes}
-    kept: list[Goal] = []
-    for shape, calls in sorted(goals, key=lambda goal: (goal[0].bit_count(), -goal[1], goal[0])):
-        implied = any(part & shape == part and calls <= longer for part, longer in kept)
-        if shape.bit_count() <= calls and not implied:
-            kept.append((shape, calls))
-    return kept
+    possible = (goal for goal in goals if goal[0].bit_count() <= goal[1])
+    return sorted(possible, key=lambda goal: (goal[0].bit_count(), goal))
+
+
+def _implied(goals: Sequence[Goal], others: Sequence[Goal]) -> list[int]:
+    """For each goal, how many of the others are met whenever it is."""
+    parts, limits = np.array(others, np.int32).reshape(-1, 2).T.copy()
+    return [int(((parts & shape == parts) & (calls <= limits)).sum()) for shape, calls in goals]
+
+
+def _essential(goals: Sequence[Goal]) -> list[Goal]:
+    return [goal for goal, met in zip(goals, _implied(goals, goals), strict=True) if met == 1]
 
 
 @lru_cache(maxsize=32)
@@ -106,7 +119,7 @@ def _reaches(rules: Rules, order: tuple[int, ...]) -> list[tuple[Fraction, Fract
     reaches = []
     low = high = Fraction(0)
     for count, row in enumerate(rows, 1):
-        exact = _any_goal(card, goals_of(card, rows[:count]))
+        exact = any_goal(card, _essential(_goals(card, rows[:count])))
         if exact is None:
             # Rare rows are held tightly by simple bounds, and common ones by the sample.
             alone = one_card.chance(card, row.pattern.shapes, row.within)
@@ -122,7 +135,7 @@ def _reaches(rules: Rules, order: tuple[int, ...]) -> list[tuple[Fraction, Fract
 
 
 @lru_cache(maxsize=16)
-def _hits(rules: Rules, row: Award) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+def _hits(rules: Rules, row: Award) -> NDArray[np.bool_]:
     return sampled.made_on(_sample(rules), row.pattern.shapes) <= row.within
 
 
@@ -131,22 +144,22 @@ def _sample(rules: Rules) -> sampled.Calls:
     return sampled.lone_cards(rules.layout, Card.of(rules).numbered, _SAMPLES)
 
 
-def _any_goal(card: Card, goals: list[Goal]) -> Fraction | None:
-    """Exact, or None where inclusion-exclusion would take too many terms."""
+def any_goal(card: Card, goals: list[Goal]) -> Fraction | None:
+    """Exact, or None where inclusion-exclusion would take too many steps."""
     limits = sorted({calls for _, calls in goals})
     if len(limits) <= 1:
         return one_card.chance(card, [shape for shape, _ in goals], max(limits, default=0))
 
     # A term holds, for each limit, the squares due by then. Meeting two goals is their union.
     width = card.numbered.bit_length()
-    terms = {0: 1}
+    terms, steps = {0: 1}, 0
     for shape, calls in goals:
+        if (steps := steps + len(terms)) > MOST_STEPS:
+            return None
         due = sum(shape << width * level for level, limit in enumerate(limits) if limit >= calls)
         for term, sign in list(terms.items()):
             if total := terms.pop(term | due, 0) - sign:
                 terms[term | due] = total
-        if len(terms) > MOST_TERMS:
-            return None
     signs: Counter[tuple[int, ...]] = Counter()
     layers = [card.numbered << width * level for level in range(len(limits))]
     for term, sign in terms.items():

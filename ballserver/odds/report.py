@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ballserver.odds import one_card, paytable, returns
 from ballserver.odds.one_card import Card
+from ballserver.odds.paytable import Standing
 from ballserver.odds.race import Race, race
 from ballserver.rules.cards import STRIP_CARDS
 from ballserver.rules.game import CardKind, Cards, Pattern, Prize, Rules, Sales, Stage
@@ -58,7 +59,7 @@ class GameOdds(Struct, frozen=True):
     paytable_paid: float | None
     paid: float
     paid_error: float
-    standing: paytable.Standing | None
+    standing: Standing | None
     long_odds: bool
 
 

@@ -34,6 +34,8 @@ class JackpotOdds(Struct, frozen=True):
     within: int
     chance: float
     """In a game just after it was won."""
+    at_most: bool
+    """The chance is a ceiling, because it is too small to be sampled."""
     games_a_win: float | None
     """None where no win was seen."""
     mean_cents: float | None
@@ -65,7 +67,8 @@ def jackpot_odds(rules: Rules, stage: int, cards: int, price_cents: int) -> Jack
     jackpot = rules.stages[stage].jackpot
     if jackpot is None:
         return None
-    within = race(rules, stage, cards).within
+    ceilings = _ceilings(rules, stage, cards)
+    within = [*ceilings, *race(rules, stage, cards).within[len(ceilings) :]]
     calls = jackpot_calls(rules, jackpot)
     rate = within[calls]
     if jackpot.session_calls:
@@ -80,7 +83,17 @@ def jackpot_odds(rules: Rules, stage: int, cards: int, price_cents: int) -> Jack
         + jackpot.seed_cents * rate
     )
     games_a_win, mean_cents = (1 / rate, cost / rate) if rate else (None, None)
-    return JackpotOdds(jackpot.name, calls, within[calls], games_a_win, mean_cents, cost)
+    at_most = calls < len(ceilings)
+    return JackpotOdds(jackpot.name, calls, within[calls], at_most, games_a_win, mean_cents, cost)
+
+
+def _ceilings(rules: Rules, stage: int, cards: int) -> list[float]:
+    """The cards' own chances added up, for the first calls, where that beats a sample's error."""
+    error = race(rules, stage, cards).within_error
+    if not error or rules.balls.wild or rules.balls.given:
+        return []
+    alone = one_card.within(Card.of(rules), rules.stages[stage].pattern.shapes)
+    return [float(cards * chance) for chance in alone if cards * chance < error]
 
 
 def theoretical_return(rules: Rules) -> Fraction | None:

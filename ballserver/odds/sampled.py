@@ -49,7 +49,8 @@ def made_on(squares: Calls, shapes: Iterable[Shape]) -> Calls:
         reduce(np.maximum, (calls for square, calls in enumerate(squares) if shape >> square & 1))
         for shape in shapes
     )
-    return reduce(np.minimum, made)
+    first: Calls = reduce(np.minimum, made)
+    return first
 
 
 def lone_cards(layout: Layout, numbered: Shape, count: int) -> Calls:

@@ -185,10 +185,12 @@ def _print_prizes(prizes: list["PrizeOdds"]) -> None:
 def _print_jackpot(jackpot: "JackpotOdds", race: "Race") -> None:
     from ballserver.ledger.money import dollars
 
-    error = f" ± {race.within_error:.2%}" if race.games else ""
-    print(
-        f"Jackpot {jackpot.name}: {_percent(jackpot.chance)}{error} within {jackpot.within} calls."
-    )
+    chance = _percent(jackpot.chance)
+    if jackpot.at_most:
+        chance = f"at most {chance}"
+    elif race.games:
+        chance += f" ± {race.within_error:.2%}"
+    print(f"Jackpot {jackpot.name}: {chance} within {jackpot.within} calls.")
     if jackpot.games_a_win and jackpot.mean_cents:
         mean = dollars(round(jackpot.mean_cents))
         print(f"It falls once in {jackpot.games_a_win:,.1f} games, at {mean} on average.")

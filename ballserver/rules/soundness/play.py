@@ -79,10 +79,10 @@ def _table(rules: Rules) -> None:
         )
     for index, spot in enumerate(rules.spots):
         if between:
-            sound = spot.between and not spot.numbers and not spot.times
+            sound = bool(spot.between) and not (spot.numbers or spot.times)
             reason = "with two balls drawn beforehand, every spot has 'between' and nothing else."
         else:
-            sound = spot.numbers and spot.times
+            sound = bool(spot.numbers and spot.times)
             reason = "a spot needs its numbers, and the times that it pays."
         need(sound, ("spots", index), reason)
     if between:
@@ -129,7 +129,7 @@ def _drawn(rules: Rules) -> None:
         )
     if not (balls.before or balls.given):
         return
-    path = ("balls", "before" if balls.before else "given")
+    path = ("balls", "given" if balls.given else "before")
     need(not (balls.before and balls.given), path, "choose before or given, not both.")
     need(
         rules.cards.sealed,

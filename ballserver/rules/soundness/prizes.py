@@ -15,8 +15,9 @@ def check(rules: Rules) -> None:
         _spots(rules)
         return
     _stages(rules)
+    _rows_in_reach(rules)
     for price in rules.sales.prices_cents:
-        _paytable(rules, price)
+        _rows_unshadowed(rules, price)
     _return(rules)
 
 
@@ -76,7 +77,7 @@ def _marked_at_once(columns: list[int], wilds: tuple[int, ...]) -> int:
     return sum(min(squares, in_column[column]) for column, squares in enumerate(columns))
 
 
-def _paytable(rules: Rules, price_cents: int) -> None:
+def _rows_in_reach(rules: Rules) -> None:
     card = Card.of(rules)
     for index, row in enumerate(rules.paytable):
         fewest = card.fewest_calls(row.pattern.shapes)
@@ -85,11 +86,13 @@ def _paytable(rules: Rules, price_cents: int) -> None:
             ("paytable", index, "within"),
             f"this prize can't be won: '{row.pattern.name}' takes at least {fewest} calls.",
         )
-    rows = paytable.sheet(rules, price_cents).rows
+
+
+def _rows_unshadowed(rules: Rules, price_cents: int) -> None:
+    card, rows = Card.of(rules), paytable.sheet(rules, price_cents).rows
     awards = [row.award for row in rows]
     for rank, row in enumerate(rows):
-        better = paytable.goals_of(card, awards[:rank])
-        if row.chance == row.error == 0 or paytable.goals_of(card, awards[: rank + 1]) == better:
+        if row.chance == row.error == 0 or paytable.is_shadowed(card, row.award, awards[:rank]):
             raise Unsound(
                 ("paytable", row.index),
                 f"this prize can't be won: a card that makes '{row.award.pattern.name}' within "
@@ -100,8 +103,7 @@ def _paytable(rules: Rules, price_cents: int) -> None:
 
 def _shadow(card: Card, rows: tuple[paytable.Row, ...], rank: int) -> str:
     for row in rows[:rank]:
-        both = paytable.goals_of(card, [row.award, rows[rank].award])
-        if both == paytable.goals_of(card, [row.award]):
+        if paytable.is_shadowed(card, rows[rank].award, [row.award]):
             return f"row {row.index + 1} ('{row.award.pattern.name}') too"
     return "a row that pays as much or more"
 
