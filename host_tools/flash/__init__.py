@@ -1,1 +1,1 @@
-"""Puts the firmware on boards over a serial port, and checks what is there. See docs/flashing.md."""
+"""Puts the firmware on boards by serial port, and checks what is there. See docs/flashing.md."""

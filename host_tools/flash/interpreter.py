@@ -5,12 +5,13 @@ import string
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ballserver.refusal import Refusal
 from host_tools.flash import repl
+from host_tools.flash.ports import find_ports, only_port
 
 MAX_IMAGE_BYTES = 32 << 20
 
@@ -19,6 +20,14 @@ _UF2_START, _UF2_END = b"UF2\nWQ]\x9e", b"0o\xb1\n"
 _ESP_MAGIC = b"\xe9"
 _ESP32_OFFSET = "0x1000"
 _DRIVE_MARK = "INFO_UF2.TXT"
+
+
+def install_on(ports: Sequence[str], image: Path, drive: Path | None = None) -> None:
+    """One board at a time, since their drives look alike. With no port, whichever is there."""
+    for port in ports or [only_port() if find_ports() and not _drives(drive) else None]:
+        install(image, port, drive)
+    if not ports:
+        wait_until(find_ports, "MicroPython is installed, but no port appeared. Give --port.")
 
 
 def install(image: Path, port: str | None, drive: Path | None = None) -> None:

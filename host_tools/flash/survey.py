@@ -8,7 +8,7 @@ from msgspec import Struct
 from ballserver.refusal import Refusal
 from ballserver.updates.release import LOADER, PLAIN, Release
 from firmware import loader
-from host_tools.flash.repl import Repl
+from host_tools.flash.repl import Repl, connect
 from host_tools.micropython import MPY_FORMAT
 
 OLDEST_MICROPYTHON = (1, 26)
@@ -61,6 +61,14 @@ def foreign_code(repl: Repl) -> list[str]:
 def _is_all_comments(source: bytes | None) -> bool:
     lines = (source or b"").splitlines()
     return source is not None and all(line.strip()[:1] in b"#" for line in lines)
+
+
+def verify_port(port: str, release: Release) -> list[str]:
+    with connect(port) as repl:
+        try:
+            return differences(repl, release, identify(repl, port).architecture)
+        finally:
+            repl.leave("reset")
 
 
 def differences(repl: Repl, release: Release, architecture: str) -> list[str]:
