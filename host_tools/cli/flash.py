@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from host_tools.cli.options import Hall
 from host_tools.cli.output import AsJson, print_json, print_table
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Hall = Annotated[Path, Option(help="The hall's folder.")]
 Ports = Annotated[
     list[str] | None, Option("--port", help="Repeat it for several. Default: the only board.")
 ]

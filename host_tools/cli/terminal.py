@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from host_tools.cli import flash
 from host_tools.cli.options import Hall, Reason, ask, look
 from host_tools.cli.output import AsJson, print_json
 
 app = typer.Typer()
 group = typer.Typer(help="Enrol, flash, update and manage terminals.", no_args_is_help=True)
+group.add_typer(flash.app)
 app.add_typer(group, name="terminal")
 
 Serial = Annotated[str, typer.Argument(help="The terminal's serial number.")]

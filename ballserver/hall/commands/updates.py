@@ -25,7 +25,7 @@ class OrderUpdate(Command, frozen=True):
         approved = self.subject in known.approved_firmware or s.state.play_money
         if self.kind == "update" and not approved:
             raise Refusal("firmware", "This firmware is not approved to play for money.")
-        if not known.terminals:
+        if not (self.terminals or known.terminals):
             raise Refusal("unknown-terminal", "No terminal is enrolled yet. Flash one first.")
         decision: Decision = []
         for serial in dict.fromkeys(self.terminals or known.terminals):
