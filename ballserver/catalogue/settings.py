@@ -39,10 +39,7 @@ def build(kind: type[S], node: Node, readers: Readers, **fixed: object) -> S:
         if key not in fields:
             raise child.refusal(f"'{key[:40]}' is not a setting here. {suggestion(key, fields)}")
         field = fields[key]
-        value = _value(field.name, field.type, child, readers)
-        # The encoder knows a default only by identity, and spelling one out mustn't move a digest.
-        if value != field.default:
-            values[field.name] = value
+        values[field.name] = _value(field.name, field.type, child, readers)
     for key, field in fields.items():
         if field.required and key not in table:
             raise node.refusal(f"'{key}' is missing. Add it.")

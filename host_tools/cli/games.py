@@ -19,7 +19,9 @@ app.add_typer(group, name="games")
 
 OwnFolder = Annotated[
     Path | None,
-    typer.Option("--dir", help="A hall's folder, to include its own games, patterns and so on."),
+    typer.Option(
+        "--hall", metavar="DIR", envvar="HARDWAY_HALL", help="Include a hall's own files."
+    ),
 ]
 OneName = Annotated[str | None, typer.Argument(help="One to show in full.", show_default=False)]
 
@@ -35,7 +37,7 @@ def open_catalogue(folder: Path | None) -> "Catalogue":
     from ballserver.catalogue import Catalogue
 
     if folder and not folder.is_dir():
-        raise Refusal("no-folder", f"There is no folder {folder}. Give --dir a hall's folder.")
+        raise Refusal("no-folder", f"There is no folder {folder}. Give --hall a hall's folder.")
     return Catalogue(folder)
 
 
@@ -43,7 +45,9 @@ def open_catalogue(folder: Path | None) -> "Catalogue":
 def games(context: typer.Context, folder: OwnFolder = None, as_json: AsJson = False) -> None:
     """List the games. Subcommands show and validate games, patterns, programmes and profiles."""
     if context.invoked_subcommand:
-        if folder or as_json:
+        # The hall may come from the environment, which the subcommand reads for itself.
+        source = context.get_parameter_source("folder")
+        if as_json or (source and source.name == "COMMANDLINE"):
             raise typer.BadParameter(f"put options after `{context.invoked_subcommand}`.")
         return
     from ballserver.catalogue import wording
@@ -132,7 +136,7 @@ def profiles(name: OneName = None, folder: OwnFolder = None, as_json: AsJson = F
 
 @group.command()
 def validate(
-    files: Annotated[list[Path] | None, typer.Argument(help="By default, all of --dir's.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(help="By default, all of --hall's.")] = None,
     profile: Annotated[str | None, typer.Option(help="Also hold games to this profile.")] = None,
     folder: OwnFolder = None,
     as_json: AsJson = False,
@@ -142,7 +146,7 @@ def validate(
 
     catalogue = open_catalogue(folder)
     if not (files or folder):
-        raise typer.BadParameter("name some files, or a hall's folder with --dir.")
+        raise typer.BadParameter("name some files, or a hall's folder with --hall.")
     if not (paths := files or [path for _, path in catalogue.own_files()]):
         raise Refusal("no-files", f"{folder} has no games, patterns, programmes or profiles.")
     limits = catalogue.profile(profile) if profile else None

@@ -84,7 +84,7 @@ def _find(catalogue: "Catalogue", name: str, game: bool) -> "Drawn | Rules":
             raise Refusal(
                 "bad-file",
                 f"{name} holds {len(drawn)} patterns. Put it in a hall's patterns folder, then "
-                "name one, with --dir.",
+                "name one, with --hall.",
             )
         return drawn[0]
     try:

@@ -70,11 +70,18 @@ def test_the_real_command_answers_in_json_and_refuses_without_a_traceback():
     assert refused.stderr == "hardway: No game is called 'regulr'. Did you mean 'regular'?\n"
 
 
+def test_the_hall_may_come_from_the_environment_but_not_before_a_subcommand(tmp_path, monkeypatch):
+    write(tmp_path, "games/mine", 'extends = "line"')
+    assert run("games", "--hall", tmp_path, "show", "mine").exit_code == 2
+    monkeypatch.setenv("HARDWAY_HALL", str(tmp_path))
+    assert "Any Line" in run("games", "show", "mine").stdout
+
+
 def test_listings_hold_a_halls_own_files_too(tmp_path):
     write(tmp_path, "games/mine", 'extends = "line"\ntitle = "[bold]Mine"')
-    listed = json.loads(run("games", "--dir", tmp_path, "--json").stdout)["games"]
+    listed = json.loads(run("games", "--hall", tmp_path, "--json").stdout)["games"]
     assert [each["name"] for each in listed] == sorted([*Catalogue(None).game_names(), "mine"])
-    assert "[bold]Mine" in run("games", "show", "mine", "--dir", tmp_path).stdout
+    assert "[bold]Mine" in run("games", "show", "mine", "--hall", tmp_path).stdout
 
 
 @pytest.mark.parametrize(
@@ -100,7 +107,7 @@ def test_validate_reports_every_file_and_fails_if_any_is_bad(tmp_path):
     write(tmp_path, "patterns/own", '[tee]\nof = "letter-t"')
     write(tmp_path, "games/bad", 'extends = "line"\ncards.most = 0')
     good = write(tmp_path, "games/good", 'extends = "line"\ncards.most = 40')
-    result = run("games", "validate", "--dir", tmp_path, "--json")
+    result = run("games", "validate", "--hall", tmp_path, "--json")
     assert result.exit_code == 1
     assert [each["ok"] for each in json.loads(result.stdout)["files"]] == [False, True, True]
     assert run("games", "validate", good).exit_code == 0

@@ -34,7 +34,7 @@ def test_a_patterns_json_has_the_mean_and_every_call_count():
 
 def test_a_halls_own_pattern_is_found_by_name_or_by_file(tmp_path):
     path = write(tmp_path, "patterns/own", '[pair]\ngrid = """\nXX...\n' + ".....\n" * 4 + '"""')
-    assert odds(path)["mean_calls_exact"] == odds("pair", "--dir", tmp_path)["mean_calls_exact"]
+    assert odds(path)["mean_calls_exact"] == odds("pair", "--hall", tmp_path)["mean_calls_exact"]
     assert Fraction(odds(path)["mean_calls_exact"]) == Fraction(2 * 76, 3)
     assert odds(path, "--kind", "double-action")["within"][2] == pytest.approx(4 / 2_775)
 
