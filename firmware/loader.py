@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 SLOTS = ("a.slot", "b.slot")
 STATE = "slots.json"
+KNOCKED = "knocked"
 
 _MOUNT = "/slot"
-_KNOCKED = "/knocked"
 _MAX_MANIFEST_BYTES = 65536
 _TRIAL_WATCHDOG_MS = 8000
 _ENOENT = 2
@@ -208,7 +208,7 @@ def mount(image: Image) -> None:
 
 def _knocked() -> bool:
     try:
-        os.remove(_KNOCKED)
+        os.remove(KNOCKED)
     except OSError:
         return False
     return True

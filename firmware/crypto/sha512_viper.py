@@ -5,7 +5,7 @@ A viper integer is 32 bits on a board and 64 on a PC. So a half is masked, or pa
 """
 
 # Viper takes no `-> None`.
-# mypy: allow-untyped-defs, allow-incomplete-defs
+# mypy: allow-untyped-defs, allow-incomplete-defs, allow-untyped-decorators
 
 from array import array
 

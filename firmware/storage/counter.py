@@ -15,7 +15,7 @@ class Counter:
     def __init__(self, store: "Store") -> None:
         self._store = store
         self._reserved: int = store.read("counter")["reserved"]
-        self._last = self._reserved
+        self._last: int = self._reserved
 
     def take(self) -> int:
         if self._last == self._reserved:

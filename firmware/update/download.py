@@ -43,6 +43,8 @@ class Download:
             self._stage()
         except OSError:
             self.problem = "The image could not be stored. The flash may be full."
+        except MemoryError:  # a crash would only start the same download again
+            self.problem = "The terminal ran out of memory."
         except ValueError:
             self.problem = "The image does not match the signed digest and version."
         _remove(self._path)

@@ -12,7 +12,6 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from ballserver.folder import HallFolder
-from ballserver.journal.entries.fleet import TerminalEnrolled, TerminalRevoked
 from ballserver.refusal import Refusal
 from host_tools.enrolment import Identity, enrol
 from host_tools.flash.flasher import Flashed, Plan, flash
@@ -44,7 +43,7 @@ class Batch:
     hall: Path
     ports: Sequence[str]
     first_seat: int | None = None
-    """Seats follow the ports' order. Without it, a board keeps its seat or takes a free one."""
+    """Seats follow the ports' order. Without it, a board keeps its seat or takes the next one."""
     serial: str = ""
 
     def __post_init__(self) -> None:
@@ -84,15 +83,10 @@ class Batch:
     def _seat(self, place: int, serial: str) -> int:
         if self.first_seat is not None:
             return self.first_seat + place
-        seats: dict[str, int] = {}
-        with HallFolder(self.hall).store() as store:
-            for _, entry in store.entries(TerminalEnrolled, TerminalRevoked):
-                if isinstance(entry, TerminalEnrolled):
-                    seats[entry.terminal] = entry.seat
-                elif isinstance(entry, TerminalRevoked):
-                    del seats[entry.terminal]
-        taken = set(seats.values())
-        return seats.get(serial) or next(seat for seat in count(1) if seat not in taken)
+        terminals = HallFolder(self.hall).state().fleet.terminals
+        if serial in terminals:
+            return terminals[serial].seat
+        return max((terminal.seat for terminal in terminals.values()), default=0) + 1
 
 
 def _side_by_side(

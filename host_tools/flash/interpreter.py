@@ -24,9 +24,10 @@ _DRIVE_MARK = "INFO_UF2.TXT"
 
 def install_on(ports: Sequence[str], image: Path, drive: Path | None = None) -> None:
     """One board at a time, since their drives look alike. With no port, whichever is there."""
-    for port in ports or [only_port() if find_ports() and not _drives(drive) else None]:
+    for port in ports:
         install(image, port, drive)
     if not ports:
+        install(image, only_port() if find_ports() and not _drives(drive) else None, drive)
         wait_until(find_ports, "MicroPython is installed, but no port appeared. Give --port.")
 
 

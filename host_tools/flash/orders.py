@@ -12,7 +12,6 @@ from ballserver.folder import HallFolder
 from ballserver.hall.commands.fleet import ApproveFirmware
 from ballserver.hall.commands.updates import OrderUpdate
 from ballserver.hall.requests import Answer
-from ballserver.journal import entries
 from ballserver.journal.entries.fleet import UpdateEnded, UpdateOrdered
 from ballserver.updates.shelf import Shelf
 from host_tools.author import author
@@ -59,8 +58,8 @@ def follow(hall: Path, answer: Answer, wait_s: float) -> list[Standing]:
     with HallFolder(hall).store() as store:
         while orders and time.monotonic() < deadline:
             time.sleep(_POLL_S)
-            for entry in map(entries.decode, store.lines(read)):
-                read += 1
+            for line, entry in store.entries(UpdateEnded, start=read):
+                read = line
                 if isinstance(entry, UpdateEnded):
                     key = entry.terminal, entry.number
                     if orders.pop(key, None):

@@ -11,6 +11,7 @@ from mpremote.transport_serial import SerialTransport
 
 from ballserver.refusal import Refusal
 from firmware.board.knock import KNOCK
+from firmware.loader import KNOCKED
 
 PATIENCE_S = 30.0
 
@@ -85,7 +86,10 @@ def connect(port: str) -> Iterator[Repl]:
     try:
         transport.enter_raw_repl(soft_reset=True)
         transport.exec(_TOOLS)
-        yield Repl(transport)
+        repl = Repl(transport)
+        if KNOCKED in repl.names():  # our Ctrl-C beat the loader to it, and it would stop a start
+            repl.run(f"os.remove({KNOCKED!r})")
+        yield repl
     except TransportExecError as error:
         cause = error.error_output.strip().splitlines()[-1]
         if "ENOSPC" in cause or cause.endswith(" 28"):

@@ -46,7 +46,8 @@ def connected(board):
 
 def test_two_boards_are_flashed_at_once_and_play_for_money(hall, tmp_path):
     micropython_path()
-    with EmulatedTerminal(tmp_path / "a") as a, EmulatedTerminal(tmp_path / "b") as b:
+    a, b = EmulatedTerminal(tmp_path / "a"), EmulatedTerminal(tmp_path / "b")
+    with a, b, running_in_thread(hall, Config(terminals="0", serial=(str(a.uart), str(b.uart)))):
         flash = ("flash", "--hall", hall.path, "--board", "cabinet", "--link", "uart", "--json")
         boards = run(*flash, "--port", a.usb, "--port", b.usb, "--seat", 7)["boards"]
         assert [each["seat"] for each in boards] == [7, 8]
@@ -57,8 +58,7 @@ def test_two_boards_are_flashed_at_once_and_play_for_money(hall, tmp_path):
 
         assert "matches" in run("verify", "--port", b.usb)
         assert "another release" in run("verify", "--port", a.usb, "--test", status=1)
-        with running_in_thread(hall, Config(terminals="0", serial=(str(a.uart), str(b.uart)))):
-            connected(a), connected(b)
+        connected(a), connected(b)
         assert {link.firmware for link in journal(hall, LinkMade)} == {build().digest}
 
 
@@ -73,7 +73,7 @@ def test_a_terminal_takes_updates_and_comes_back_from_bad_ones(hall, tmp_path):
 
         newer = tmp_path / "newer.zip"
         newer.write_bytes(Release("99.0.0", "release", build().files).archive())
-        update = ("update", *at, "--all", "--wait", 200, "--json")
+        update = ("update", *at, "--all", "--wait", 100, "--json")
         assert run(*update, "--release", newer)["ok"]
         assert journal(hall, LinkMade)[-1].version == "99.0.0"
         assert "matches" in run("verify", "--port", board.usb, "--release", newer)
@@ -89,8 +89,8 @@ def test_a_terminal_takes_updates_and_comes_back_from_bad_ones(hall, tmp_path):
         board.wait_for(lambda view: "password" in str(view))
         for _ in range(TRIAL_MS // 60_000):
             board.skip(60_000)
-        assert orders.follow(hall.path, answer, 200)[0].state == "failed"
-        assert "done" in run("network", *at, "T1", *wifi, "--wait", 200)
+        assert orders.follow(hall.path, answer, 100)[0].state == "failed"
+        assert "done" in run("network", *at, "T1", *wifi, "--wait", 100)
 
     assert [end.ok for end in journal(hall, UpdateEnded)] == [True, False, False, False, True]
     with hall.store() as store:

@@ -87,6 +87,12 @@ def test_verify_names_what_differs_and_flashing_a_locked_terminal_mends_it(board
     starts(board)
 
 
+def test_a_knock_that_the_loader_never_saw_does_not_stop_the_next_start(board):
+    rewrite(board, {"knocked": b""})
+    flash_it(board)
+    starts(board)
+
+
 def test_a_file_that_does_not_read_back_stops_the_flash(board, monkeypatch):
     write = repl.Repl.write
     monkeypatch.setattr(repl.Repl, "write", lambda s, name, data, f: write(s, name, data[1:], f))

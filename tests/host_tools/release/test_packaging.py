@@ -7,6 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from host_tools.emulator.flash import mounted
 from host_tools.emulator.terminal import EmulatedTerminal
+from host_tools.emulator.unix_port import Conditions
 from host_tools.flash.flasher import Plan, flash
 from host_tools.release import Network
 from host_tools.release.compiler import SOURCE, sources
@@ -33,7 +34,7 @@ def test_what_mip_installs_starts_as_a_terminal(tmp_path):
 
     files = {f"lib/firmware/{name}": data for name, data in installed.items()}
     files["main.py"] = b"import firmware.loader\nfirmware.loader.start(in_slots=False)\n"
-    board = EmulatedTerminal(tmp_path / "board")
+    board = EmulatedTerminal(tmp_path / "board", conditions=Conditions(heap_kib=1024))
     board.folder.mkdir()
     with mounted(board.flash) as flash_files:
         for name, data in files.items():
