@@ -44,7 +44,7 @@ class Frame:
 
     def parts(self, view: "View") -> "list[Part]":
         pen, width, y = self._pen, self._width, self._notices_y(view.long_odds)
-        purse = pen.px(84) if view.balance else 0
+        purse = pen.px(92) if view.balance else 0
         parts: list[Part] = [
             (_status, (0, y - self._bar, width, self._bar), view.status, view.colour),
             (_title, (0, 0, width - purse, self._head), view.title, view.tag),

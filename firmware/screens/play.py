@@ -52,19 +52,26 @@ def _cards(pen: "Pen", room: "Box", table: "Table") -> "list[Part]":
     else:
         wide = width * (10 if table.show else 14) // 24 + 1
         main, pane = (x, y, wide, height), (x + wide + 1, y, width - wide - 1, height)
-    parts = cards.parts(pen, main, grid, table.cards[0], True) if table.cards else []
+    if table.cards:
+        parts = cards.parts(pen, main, grid, table.cards[0], True)
+    else:
+        parts = [(label, main, "Cards to come", pen.text, SILVER, PANEL, CENTRE)]
     if pane is None:
         return parts
     x, y, width, height = pane
-    if table.show:
-        from firmware.screens import shows
+    if table.show or outcome:
+        tall = height * 4 // 9 if table.list_calls and not beneath else height
+        if table.show:
+            from firmware.screens import shows
 
-        tall = height * 4 // 9
-        parts += shows.parts(pen, (x, y, width, tall), table.show)
-        calls = x, y + tall + 2, width, height - tall - 2
-        return parts + balls.listed(pen, calls, grid, table.calls, table.wild)
-    if outcome:
-        return parts + [(verdict, pane, outcome.headline, outcome.amount, outcome.lines)]
+            parts += shows.parts(pen, (x, y, width, tall), table.show)
+        elif outcome:
+            parts.append(
+                (_verdict, (x, y, width, tall), outcome.headline, outcome.amount, outcome.lines)
+            )
+        if tall == height:
+            return parts
+        pane = x, y + tall + 2, width, height - tall - 2
     if table.list_calls:
         return parts + balls.listed(pen, pane, grid, table.calls, table.wild)
     for at, card in enumerate(table.cards[1:]):
@@ -76,7 +83,7 @@ def _cards(pen: "Pen", room: "Box", table: "Table") -> "list[Part]":
     return parts
 
 
-def verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequence[str]") -> None:
+def _verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequence[str]") -> None:
     paper = GREEN if amount else PANEL
     pen.plate(inset(box, 1, 0), paper)
     x, y, width, height = inset(box, pen.px(4), pen.px(3))
@@ -92,6 +99,8 @@ def verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequence
     if amount:
         font = pen.largest(amount, width, pen.amount, pen.square, pen.bold, pen.text)
         pen.write((x, y + tall, width, tall), amount, font, GOLD, paper, CENTRE)
+    if rest[3] < pen.tiny.line:
+        return
     needed = sum(len(pen.text.wrap(line, width)) for line in lines if line) * pen.text.line
     pen.paragraph(rest, lines, pen.text if needed <= rest[3] else pen.tiny, WHITE, paper, CENTRE)
 

@@ -143,7 +143,7 @@ class Seat:
             self.page, self._question = message, None
 
     def _take_refused(self, message: "Message") -> None:
-        if self.order and message["order"] == self.order.id:
+        if self.order and message["request"] == "order" and message["order"] in (self.order.id, ""):
             self.order = None
         elif message["request"] == "ask":
             self._question = None

@@ -197,7 +197,7 @@ class Terminal:
         ms = min(self._stopwatch.lap_ms(now_ms), _LONGEST_LAP_MS)
         if ms and self._guide.pass_time(ms):
             self._stale = True
-        if self._lit is not None and not (self._stale or self._pressed):
+        if self._lit is not None and not self._pressed:
             self._lit_ms -= ms
             if self._lit_ms <= 0:
                 self._lit, self._stale = None, True

@@ -51,6 +51,21 @@ class Items(Choosing):
         ]
 
 
+class Rulebook(Choosing):
+    def __init__(self, guide: "Guide", back: "Scene") -> None:
+        super().__init__(guide)
+        self._back = back
+        self._games = [(offer.id, offer.title) for offer in self.seat.offers]
+
+    def view(self) -> View:
+        menu = Menu([(title, "", "", "") for _, title in self._games], self.selected)
+        back = Key("BACK", lambda: self.guide.go(self._back))
+        return View("menu", "Games on sale", menu, self.keys(back, len(self._games), self._read))
+
+    def _read(self) -> None:
+        self.guide.go(Reading(self.guide, self, "rules:" + self._games[self.selected][0]))
+
+
 class PlayerMenu(Items):
     def __init__(self, guide: "Guide", back: "Scene", subject: "Game | Offer | None") -> None:
         super().__init__(guide)
@@ -75,6 +90,7 @@ class PlayerMenu(Items):
         if self._back.game:
             items.append(("Lobby", "", guide.lobby))
         items.append(("Buttons and marks", "", self._help))
+        items.append(("Rules of all games", "", lambda: guide.go(Rulebook(guide, self))))
         items += self.records()
         return items + [
             ("Reels and wheels", "on" if guide.reels else "off", self._switch_reels),

@@ -55,7 +55,10 @@ class Playing(Scene):
         game, result, showing = self.game, self._result(), self._showing()
         alone = showing or self._list_calls or bool(result)
         table, self._page, pages = tabling.lay(game, self._page, alone)
-        table.list_calls = alone or len(game.hand.numbers) == 1
+        if result:  # a game played on demand keeps its calls on screen to the end
+            table.list_calls = game.again or bool(game.show)
+        else:
+            table.list_calls = alone or len(game.hand.numbers) == 1
         if showing:
             table.show = self._show()
         if result or not game.over:  # while reels turn, the balance would give the result away

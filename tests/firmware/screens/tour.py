@@ -161,6 +161,10 @@ def _shows(bench):
             yield kind + "-turning"
         bench.press("DAUB").tell(deal.balls(32), deal.result(1250, show=symbols)).wait(700)
         yield kind + "-" + symbols[0].lower()
+    bench.press("MENU").choose("Reels and wheels").press("BACK")
+    yield "show-off"
+    bench.connect(*Deal([], game="sealed", stake_cents=300).opening("selling")).press("NEXT GAME")
+    yield "sealed"
 
 
 def _reading(bench):

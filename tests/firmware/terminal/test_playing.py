@@ -165,7 +165,7 @@ def test_reels_stop_in_turn_on_the_results_symbols_and_then_one_press_replays():
 def test_reels_can_be_turned_off():
     bench = on_demand()[0].press("MENU").choose("Reels and wheels").press("BACK")
     assert (bench.name, bench.body["show"]) == ("result", None)
-    assert bench.body["outcome"]["amount"] == "$5.00"
+    assert (bench.body["outcome"]["amount"], bench.body["list_calls"]) == ("$5.00", True)
 
 
 def test_chips_are_stacked_by_spot_and_lit_when_hit():

@@ -80,7 +80,9 @@ def test_rules_are_within_reach_of_the_lobby_and_of_a_game():
     bench = Bench().connect().press("MENU", "CHOOSE").tell(refused("ask", "No such game."))
     assert bench.name == "menu"
     bench.tell(*Deal([face(0)]).opening()).press("MENU", "CHOOSE")
-    assert [ask["topic"] for ask in bench.sent("ask")] == ["rules:regular", "rules:g1"]
+    bench.press("BACK").choose("Rules of all games").choose("Regular Bingo")
+    topics = [ask["topic"] for ask in bench.sent("ask")]
+    assert topics == ["rules:regular", "rules:g1", "rules:regular"]
 
 
 def test_staff_can_read_the_serial_number_the_whole_digest_and_the_transfers():
