@@ -125,9 +125,8 @@ class _Kind(Struct):
     type: str
 
 
-_KINDS = {
-    k.__struct_config__.tag: k for k in (Hello, Ping, Seen, Ask, Fetch, *Asking.__subclasses__())
-}
+_MESSAGES: list[type[Message]] = [Hello, Ping, Seen, Ask, Fetch, *Asking.__subclasses__()]
+_KINDS = {kind.__struct_config__.tag: kind for kind in _MESSAGES}
 
 
 def read_message(plaintext: bytes) -> Message | None:
