@@ -4,10 +4,10 @@ import ipaddress
 import re
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ballserver.refusal import Refusal
 
@@ -19,7 +19,11 @@ version = {VERSION}
 
 # Where terminals and browsers connect. Use 0.0.0.0 to listen beyond this machine.
 terminals = "127.0.0.1:7420"
+# The console then needs a certificate, which `hardway certificate` makes.
 console = "127.0.0.1:7421"
+
+# A desk that is left alone for this long signs out.
+idle_minutes = 30
 
 # Serial ports with a terminal at the other end, such as "/dev/ttyACM0" or "COM3".
 serial = []
@@ -55,6 +59,11 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     version: int = VERSION
     terminals: str = "127.0.0.1:7420"
     console: str = "127.0.0.1:7421"
+    certificate: str = "console.crt"
+    certificate_key: str = "console.key"
+    """In the hall's folder, unless they are whole paths. With them, the console speaks TLS."""
+    idle_minutes: Annotated[int, Meta(ge=1, le=720)] = 30
+    """How long a desk may be left alone before its login ends."""
     serial: tuple[str, ...] = ()
     serial_baud: int = 115_200
     witness: str = ""
