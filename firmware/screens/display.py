@@ -37,6 +37,13 @@ _PACKAGE = "firmware.screens"
 _PASSING = ("chips", "form", "keypad", "lists", "notice", "page", "panels", "shows", "test_card")
 
 
+def paint_whole(glass: "Glass", view: "View") -> None:
+    display = Display(glass)
+    display.show(view)
+    while display.paint():
+        pass
+
+
 class Display:
     def __init__(self, glass: "Glass") -> None:
         self._glass = glass

@@ -24,10 +24,7 @@ def halt(glass: "Glass | None", kind: str, detail: str = "") -> "dict[str, Any]"
     notice = Notice("warning", headline, (cause, MONEY_IS_SAFE, detail[:120]))
     view = View(kind, "Out of service", notice, status=CALL_STAFF, colour=RED)
     if glass:
-        from firmware.screens.display import Display
+        from firmware.screens.display import paint_whole
 
-        display = Display(glass)
-        display.show(view)
-        while display.paint():
-            pass
+        paint_whole(glass, view)
     return dict(view.describe(), settled=True)

@@ -151,6 +151,12 @@ class Terminal:
         account["settled"] = not (painting or busy)
         return account
 
+    def repaint(self, glass: "Glass") -> None:
+        """Paint what is on screen on another glass as well, as for a screenshot."""
+        from firmware.screens.display import paint_whole
+
+        paint_whole(glass, self._view)
+
     def _act(self, button: int, label: str) -> None:
         key = (self._compose() if self._stale else self._view).keys[button]
         self._pressed, self._stale = None, True

@@ -4,8 +4,8 @@ import gc
 from hashlib import sha256
 
 from firmware.screens import display
-from firmware.screens.canvas import Canvas
 from firmware.terminal.halt import halt
+from tests.firmware.screens.canvas import Canvas
 from tests.firmware.screens.tour import CARDS, tour
 from tests.firmware.terminal.bench import Bench, Deal
 
@@ -45,6 +45,10 @@ def inspect(width, height):
         ):
             if found:
                 faults.append(name + " " + fault)
+    scratch.fill(1)
+    bench.terminal.repaint(scratch)
+    if scratch.buffer != canvas.buffer:
+        faults.append("a screenshot differs")
     halt(canvas, "storage", "The identity is damaged.")
     pictures.add(sha256(canvas.buffer).digest())
     return len(pictures), faults

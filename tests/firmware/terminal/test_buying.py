@@ -103,10 +103,10 @@ def test_cards_for_a_later_game_lead_back_to_the_lobby():
 
 def test_a_press_does_nothing_if_the_hall_has_just_changed_its_key():
     bench = choosing()
-    bench.feed(*Deal([face(0)], face(0)[:5]).opening(balls=5))
+    bench.feed(*Deal([face(0)]).opening("daub"))
     bench.terminal.press(3)
-    assert bench.settle().screen["keys"][3] == "BINGO!"
-    assert not bench.sent("claim") + bench.sent("order")
+    assert bench.settle().screen["keys"][3] == "DAUB"
+    assert not bench.sent("daub") + bench.sent("order")
 
 
 def test_an_offer_that_closes_can_not_be_bought():
