@@ -17,20 +17,25 @@ from firmware.storage.records import Damaged, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from firmware.board.wires import Wire
     from firmware.loader import Boot
+    from firmware.screens.display import Glass
     from firmware.storage.network import Network
 
 _CRASH_SHOWN_MS = 5000
 
-# Whatever has the screen. The emulator and the test channel ask it to `describe` itself.
+# Whatever has the screen. The emulator and the test channel ask it to `describe` itself,
+# and the test channel to `repaint` itself on another glass.
 showing: "Any" = None
 
 
 class _Halted:
-    def __init__(self, view: "dict[str, Any]") -> None:
+    def __init__(self, repaint: "Callable[[Glass], dict[str, Any]]", glass: "Glass") -> None:
+        self.repaint = repaint
+        view = repaint(glass)
         self.describe = lambda: view
 
 
@@ -63,7 +68,7 @@ def _board_name(store: Store) -> str:
 
 
 def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> None:
-    # Imported only now, so that the frame buffer gets its place before the heap is broken up.
+    # Imported only now, so that a failure among these can be shown on the screen.
     from firmware.board.loop import Loop
     from firmware.link.link import Link
     from firmware.link.statements import Notary
@@ -86,7 +91,7 @@ def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> N
         % ((sys.implementation.name,) + sys.implementation.version[:3]),
     }
     link, notary = Link(identity, Counter(store), about), Notary(identity, store)
-    showing = terminal = Terminal(identity, link, notary, about, hardware.canvas)
+    showing = terminal = Terminal(identity, link, notary, about, hardware.display)
     updater = Updater(boot, store, notary, identity.serial, link.send)
     terminal.unhandled = updater.receive
     Loop(hardware, wire, link, terminal, updater).run()
@@ -125,8 +130,7 @@ def _halt(hardware: Hardware, kind: str, detail: str, for_ms: "int | None" = Non
     from firmware.terminal.halt import halt
 
     hardware.annunciator.set(0, (0, 0, 0))
-    showing = _Halted(halt(hardware.canvas, kind, detail))
-    hardware.show()
+    showing = _Halted(lambda glass: halt(glass, kind, detail), hardware.display)
     began_ms = ticks_ms()
     while for_ms is None or ticks_diff(ticks_ms(), began_ms) < for_ms:
         hardware.sense(ticks_ms())

@@ -1,4 +1,4 @@
-"""The ST7789, ST7796 and ILI9342 drivers. Only boxes that the canvas marks as changed are sent.
+"""The ST7789, ST7796 and ILI9342 drivers. The glass keeps the picture, and is sent only what changes.
 
 The three share MIPI's Display Command Set, and differ only in what they are told at start-up.
 """
@@ -8,12 +8,12 @@ import struct
 from machine import SPI, Pin
 
 from firmware.board.clock import sleep_ms
-from firmware.board.pixels import colour_pairs, expand
+from firmware.board.pixels import expand, to_rgb565
+from firmware.screens.colours import PALETTE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.board.wiring import Screen
-    from firmware.screens.canvas import Canvas
 
 _SWRESET, _SLPOUT, _INVOFF, _INVON, _DISPON = b"\x01", b"\x11", b"\x20", b"\x21", b"\x29"
 _CASET, _RASET, _RAMWR, _MADCTL, _COLMOD = b"\x2a", b"\x2b", b"\x2c", b"\x36", b"\x3a"
@@ -29,9 +29,10 @@ _POWER = {
 
 
 class Display:
-    def __init__(self, screen: "Screen", canvas: "Canvas") -> None:
-        self._canvas = canvas
-        self._pairs = colour_pairs(canvas.palette)
+    def __init__(self, screen: "Screen") -> None:
+        self.width, self.height = screen.width, screen.height
+        self.changed = False  # Each send sets it, for whoever wants to know.
+        self._colours = to_rgb565(PALETTE)
         self._strip = bytearray(_STRIP_BYTES)
         # The bus comes first: rp2 claims a default MISO pin, which these modules use as DC.
         self._spi = SPI(screen.bus, screen.hz, sck=Pin(screen.sck), mosi=Pin(screen.mosi))
@@ -49,41 +50,34 @@ class Display:
             sleep_ms(1)
             reset(1)
         else:
-            self._send(_SWRESET)
+            self._command(_SWRESET)
         sleep_ms(120)  # The controller refuses to leave sleep any sooner after a reset.
         for setting in _POWER[screen.controller]:
-            self._send(setting[:1], setting[1:])
-        self._send(_COLMOD, _RGB565)
-        self._send(_MADCTL, bytes((screen.orientation,)))
-        self._send(_INVON if inverted else _INVOFF)
-        self._send(_SLPOUT)
+            self._command(setting[:1], setting[1:])
+        self._command(_COLMOD, _RGB565)
+        self._command(_MADCTL, bytes((screen.orientation,)))
+        self._command(_INVON if inverted else _INVOFF)
+        self._command(_SLPOUT)
         sleep_ms(10)
-        self._send(_DISPON)
+        self._command(_DISPON)
 
-    def refresh(self) -> bool:
-        """Whether there was anything to send."""
-        boxes = self._canvas.take_dirty()
-        for box in boxes:
-            self._send_box(*box)
-        if boxes and not self._lit:  # Not before, when the controller's memory is still noise.
+    def send(self, x: int, y: int, width: int, height: int, pixels: bytearray) -> None:
+        """Each pixel is 4 bits, the left one high, and each row starts on a byte."""
+        self._command(_CASET, struct.pack(">HH", x, x + width - 1))
+        self._command(_RASET, struct.pack(">HH", y, y + height - 1))
+        self._begin(_RAMWR)
+        most_rows = _STRIP_BYTES // (2 * width)
+        for top in range(0, height, most_rows):
+            rows = min(most_rows, height - top)
+            expand(self._strip, pixels, self._colours, top * ((width + 1) // 2), width, rows)
+            self._spi.write(memoryview(self._strip)[: 2 * width * rows])
+        self._cs(1)
+        self.changed = True
+        if not self._lit and y + height == self.height:  # Until then, its memory is partly noise.
             self._lit = True
             self._backlight(1)
-        return bool(boxes)
 
-    def _send_box(self, x: int, y: int, width: int, height: int) -> None:
-        self._send(_CASET, struct.pack(">HH", x, x + width - 1))
-        self._send(_RASET, struct.pack(">HH", y, y + height - 1))
-        self._begin(_RAMWR)
-        pixels, pitch = self._canvas.buffer, self._canvas.width // 2
-        most_rows = _STRIP_BYTES // (2 * width)
-        strip = memoryview(self._strip)[: 2 * width * most_rows]
-        for top in range(y, y + height, most_rows):
-            rows = min(most_rows, y + height - top)
-            expand(self._strip, pixels, self._pairs, top * pitch + x // 2, width // 2, rows, pitch)
-            self._spi.write(strip if rows == most_rows else strip[: 2 * width * rows])
-        self._cs(1)
-
-    def _send(self, command: bytes, data: bytes = b"") -> None:
+    def _command(self, command: bytes, data: bytes = b"") -> None:
         self._begin(command)
         if data:
             self._spi.write(data)

@@ -1,5 +1,6 @@
 """One board's parts, and the chores that go on whatever the terminal is doing."""
 
+import gc
 import sys
 
 import machine
@@ -7,7 +8,6 @@ import machine
 from firmware.board.annunciator import Annunciator
 from firmware.board.display import Display
 from firmware.board.switches import Buttons, Switch
-from firmware.screens.canvas import Canvas
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,13 +24,11 @@ class Hardware:
         self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
         if sys.platform == "rp2":  # Its peripheral clock starts at 48 MHz, which holds SPI to 24.
             machine.freq(machine.freq(), machine.freq())
-        self.canvas = Canvas(board.screen.width, board.screen.height)
-        self._display = Display(board.screen, self.canvas)
+        self.display = Display(board.screen)
         self.buttons = Buttons(board)
         self.annunciator = Annunciator(board)
         self._door = None if board.door is None else Switch(board.door, True, self._door_moved)
         self.door_open = self._door is not None and not self._door.closed
-        self._redrawn = False
         self._channel: Channel | None = None
         try:
             from firmware.testing import channel
@@ -47,13 +45,12 @@ class Hardware:
         typed = self.console.read()
         return self._channel.sift(typed) if typed and self._channel else typed
 
-    def show(self) -> None:
-        self._redrawn = self._display.refresh() or self._redrawn
-
     def idle(self) -> None:
+        redrawn, self.display.changed = self.display.changed, False
         if self._channel:
-            self._channel.idle(self._redrawn)
-        self._redrawn = False
+            self._channel.idle(redrawn)
+        if redrawn:  # Now, while nobody waits, rather than in the middle of the next ball.
+            gc.collect()
         machine.idle()
 
     def _door_moved(self, closed: bool, at_ms: int) -> None:

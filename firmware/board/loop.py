@@ -50,7 +50,6 @@ class Loop:
                     updater.tick(now_ms, terminal.between_games)
                 self._unsent += terminal.outgoing()
                 busy = busy or updater.busy
-                hardware.show()
                 hardware.annunciator.set(terminal.tone_hz, terminal.lamp)
                 busy |= self._exchange(b"", now_ms)
             if not busy:

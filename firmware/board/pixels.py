@@ -1,26 +1,25 @@
-"""From the canvas's 4-bit pixels to the display's RGB565, a byte (two pixels) at a time."""
+"""From the screens' 4-bit pixels to the display's RGB565."""
 
 import struct
 
 
-def colour_pairs(palette: "tuple[int, ...]") -> bytearray:
-    """For each of the 256 bytes, the four that go on the wire."""
+def to_rgb565(palette: "tuple[int, ...]") -> bytes:
+    """For each colour, the two bytes that go on the wire."""
     colours = [rgb >> 8 & 0xF800 | rgb >> 5 & 0x07E0 | rgb >> 3 & 0x001F for rgb in palette]
-    pairs = bytearray(4 * 256)
-    for byte in range(256):
-        struct.pack_into(">HH", pairs, 4 * byte, colours[byte >> 4], colours[byte & 15])
-    return pairs
+    return struct.pack(">16H", *colours)
 
 
 def expand_plain(
-    out: bytearray, pixels: bytearray, pairs: bytearray, at: int, width: int, rows: int, pitch: int
+    out: bytearray, pixels: bytearray, colours: bytes, at: int, width: int, rows: int
 ) -> None:
-    """Fill `out` from `rows` runs of `width` bytes, which start at `at` and lie `pitch` apart."""
+    """Fill `out` from `rows` rows of `width` pixels. The first starts at byte `at`."""
     end = 0
-    for start in range(at, at + rows * pitch, pitch):
-        for byte in pixels[start : start + width]:
-            out[end : end + 4] = pairs[4 * byte : 4 * byte + 4]
-            end += 4
+    for _ in range(rows):
+        for column in range(width):
+            colour = pixels[at + column // 2] >> (0 if column & 1 else 4) & 15
+            out[end], out[end + 1] = colours[2 * colour], colours[2 * colour + 1]
+            end += 2
+        at += (width + 1) // 2
 
 
 try:

@@ -1,4 +1,4 @@
-"""`pixels.expand_plain` in machine code. Words are only copied, so their size doesn't matter."""
+"""`pixels.expand_plain` in machine code."""
 
 import micropython
 
@@ -7,18 +7,21 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
     ptr8: TypeAlias = Any
-    ptr32: TypeAlias = Any
+    ptr16: TypeAlias = Any
 
 
 @micropython.viper
-def expand(  # type: ignore[no-untyped-def]
-    out: ptr32, pixels: ptr8, pairs: ptr32, at: int, width: int, rows: int, pitch: int
-):
-    filled = 0
+def expand(out: ptr16, pixels: ptr8, colours: ptr16, at: int, width: int, rows: int):  # type: ignore[no-untyped-def]
+    to = 0
     for _ in range(rows):
-        end = at + width
-        while at < end:
-            out[filled] = pairs[pixels[at]]
-            filled += 1
+        last = to + width - 1
+        while to < last:
+            pair = pixels[at]
+            out[to] = colours[pair >> 4]
+            out[to + 1] = colours[pair & 15]
+            to += 2
             at += 1
-        at += pitch - width
+        if to == last:
+            out[to] = colours[pixels[at] >> 4]
+            to += 1
+            at += 1

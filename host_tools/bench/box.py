@@ -36,6 +36,7 @@ class Box:
         self._heard = threading.Condition()
         self._view: Description = {}
         self._answer: dict[str, Any] = {}
+        self._pieces: list[tuple[int, int, int, str]] = []
         self._ticket = 0
         self._closing = threading.Event()
         self._reader = threading.Thread(target=self._listen, name="box", daemon=True)
@@ -45,6 +46,9 @@ class Box:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._closing.set()
         self._reader.join()
 
@@ -53,6 +57,10 @@ class Box:
         if answer := self._exchange(self.patience_s, do=do, **fields):
             return answer
         raise TimeoutError(f"{self.port} did not answer {do!r}. Does it run a test build?")
+
+    def send(self, do: str) -> None:
+        """A request after which the board is in no state to answer."""
+        self._exchange(0, do=do)
 
     def press(self, button: int) -> None:
         self.ask("press", button=button)
@@ -79,21 +87,19 @@ class Box:
     def restart(self, how: str = "reset") -> None:
         """`how` is `reset` or `hang`. Returns when the board answers again."""
         boots = self.boots
-        self._exchange(0, do=how)
+        self.send(how)
         self.wait_for(lambda _: self.boots > boots)
 
     def picture(self) -> Picture:
-        """The board's frame buffer. It is read in pieces, so let the screen settle first."""
-        packed = b""
-        while True:
-            answer = self.ask("pixels", at=len(packed))
-            packed += base64.b64decode(answer["pixels"])
-            width, height = answer["size"]
-            if len(packed) >= width * height // 2:
-                break
-        pairs = np.frombuffer(packed, np.uint8)
-        palette = np.array([list(rgb.to_bytes(3)) for rgb in answer["palette"]], np.uint8)
-        return palette[np.stack([pairs >> 4, pairs & 15], axis=-1).reshape(height, width)]
+        """The present view, painted afresh by the board for the bench."""
+        self._pieces.clear()
+        answer = self.ask("picture")
+        colours = np.zeros(answer["size"][::-1], np.uint8)
+        for x, y, width, pixels in self._pieces:
+            pairs = np.frombuffer(base64.b64decode(pixels), np.uint8).reshape(-1, (width + 1) // 2)
+            rows = np.stack([pairs >> 4, pairs & 15], axis=-1).reshape(len(pairs), -1)
+            colours[y : y + len(rows), x : x + width] = rows[:, :width]
+        return np.array([list(rgb.to_bytes(3)) for rgb in answer["palette"]], np.uint8)[colours]
 
     def _exchange(self, timeout_s: float, **request: object) -> dict[str, Any]:
         self._ticket += 1
@@ -130,6 +136,9 @@ class Box:
             if link_frames and self._relay:
                 self._relay.carry(link_frames, self._from_hall)
             for answer in answers:
+                if "piece" in answer:
+                    self._pieces.append(answer["piece"])
+                    continue
                 with self._heard:
                     self.boots += answer.get("first", False)
                     self._view = answer["view"]

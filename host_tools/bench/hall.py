@@ -16,11 +16,12 @@ from ballserver import control
 from ballserver.catalogue import Catalogue
 from ballserver.config import Address, Config
 from ballserver.folder import HallFolder
-from ballserver.hall.commands import Command, cashier, manager, seats
+from ballserver.hall.commands import Command, caller, cashier, manager, seats
 from ballserver.hall.requests import Answer, Request
 from ballserver.journal.entries.money import AccountOpened
 from ballserver.ledger.accounts import number_of
 from ballserver.link.floor import SILENCE_MS
+from ballserver.refusal import Refusal
 from ballserver.rules.programme import Programme
 from ballserver.rules.settings import Settings
 from ballserver.server.running import running_in_thread
@@ -32,6 +33,8 @@ from host_tools.players import Goal, next_press
 
 PIN = "1212"
 RIVAL_SEAT = 99
+CHIP_SILENCE_MS = 3_600_000  # Seconds on the emulated chip take minutes.
+
 _BY = "bench"
 
 
@@ -58,6 +61,22 @@ def play(seat: Seat, goal: Goal, until: Callable[[Description], object]) -> Desc
     return view
 
 
+def play_a_game(seat: Seat, goal: Goal) -> Description:
+    """From the lobby or a result to the next result, once that has settled."""
+    last = seat.describe().get("body", {}).get("game")
+    return play(
+        seat,
+        goal,
+        lambda view: (
+            view["screen"] == "result" and view["body"]["game"] != last and view["settled"]
+        ),
+    )
+
+
+def holds_cards(view: Description) -> bool:
+    return bool(view["screen"] == "play")
+
+
 @dataclass(frozen=True)
 class PracticeHall:
     folder: HallFolder
@@ -80,6 +99,14 @@ class PracticeHall:
         number = self.open_account(cents)
         self.do(seats.AssignSeat(number, serial))
         return number
+
+    def confirm_claims(self) -> bool:
+        """As a live caller would. False if no claim is waiting."""
+        try:
+            self.do(caller.ConfirmWinners())
+        except Refusal:
+            return False
+        return True
 
     @contextmanager
     def rival_playing(self, goal: Goal = Goal()) -> Iterator[None]:  # noqa: B008

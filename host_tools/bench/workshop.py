@@ -19,15 +19,13 @@ from ballserver.catalogue import Catalogue
 from ballserver.config import Address
 from ballserver.refusal import Refusal
 from host_tools.bench.box import Box
-from host_tools.bench.hall import practice_hall, quick_programme
+from host_tools.bench.hall import CHIP_SILENCE_MS, practice_hall, quick_programme
 from host_tools.emulator import page
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.enrolment import Identity
 from host_tools.release import Network, build
 from host_tools.release.compiler import sources
-
-CHIP_SILENCE_MS = 3_600_000  # Seconds on the emulated chip take minutes.
 
 _WATCH_S = 0.3
 
@@ -45,16 +43,6 @@ class Job:
     bring_up: bool
 
 
-def on_chip(folder: Path, image: Path, board: str) -> EmulatedTerminal:
-    try:
-        from host_tools.emulator.chip import ChipTerminal
-    except ModuleNotFoundError as error:
-        if not (error.name or "").startswith("rp2040py"):
-            raise
-        raise Refusal("extra", "The chip needs rp2040py: pip install '.[chip]'") from None
-    return ChipTerminal(folder, image, board)
-
-
 def run(job: Job) -> None:
     """Until Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -64,7 +52,9 @@ def run(job: Job) -> None:
         beside = job.identity and job.identity.with_suffix(".board")
         folder = job.folder or beside or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if job.image:
-            terminal = on_chip(folder, job.image, job.board)
+            from host_tools.emulator.chip import ChipTerminal
+
+            terminal: EmulatedTerminal = ChipTerminal(folder, job.image, job.board)
         else:
             terminal = EmulatedTerminal(folder, job.board)
         address = stack.enter_context(_serving(terminal, job.port))

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,8 +10,11 @@ import typer
 from typer import Option
 
 from ballserver.refusal import Refusal
+from host_tools.cli.output import AsJson, print_json, print_table
 
 app = typer.Typer()
+group = typer.Typer(help="Measure the terminal's firmware.", no_args_is_help=True)
+app.add_typer(group, name="measure")
 
 
 @app.command()
@@ -47,7 +51,7 @@ def emulate(
         raise typer.BadParameter("--serial is a bare board: flash it instead.")
     if identity and (chip or bring_up):
         raise typer.BadParameter("--chip and --bring-up use their own hall, so take no --identity.")
-    _need_posix()
+    _check_host(chip=bool(chip))
     from host_tools.bench import workshop
 
     job = workshop.Job(board, folder, port, identity, server, serial, image, watch, bring_up)
@@ -55,6 +59,58 @@ def emulate(
         workshop.run(job)
 
 
-def _need_posix() -> None:
+@group.command("chip")
+def measure_chip(
+    image: Annotated[Path, Option(help="MicroPython for the RP2040, as a .uf2.")],
+    balls: Annotated[int, Option(min=1, max=40, help="How many balls to time.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Play a game on the emulated RP2040, and time it. This takes a quarter of an hour or more."""
+    _check_host(chip=True)
+    from host_tools.bench.figures import measure
+
+    measured = measure(image, balls, _progress)
+    if as_json:
+        print_json(measured)
+    else:
+        numbers = ("Samples", "Median", "Worst", "Target")
+        rows = [
+            (f"{f.what} ({f.unit})", len(f.samples), f"{f.median:.0f}", f"{max(f.samples):.0f}")
+            + (f.target or "",)
+            for f in measured.figures
+        ]
+        print_table(("Emulated RP2040", *numbers), rows, right=numbers)
+        print(f"The game ended on call {measured.calls}.")
+    raise typer.Exit(any(f.target and max(f.samples) > f.target for f in measured.figures))
+
+
+@group.command("heap")
+def measure_heap(
+    games: Annotated[int, Option(min=10, max=10_000)] = 1000, as_json: AsJson = False
+) -> None:
+    """Play game after game on the unix port, across a wrap of the tick counter."""
+    _check_host(chip=False)
+    from statistics import median_low
+
+    from host_tools.bench.soak import soak
+
+    measured = soak(games, _progress)
+    if as_json:
+        print_json(measured)
+        return
+    step, numbers = games // 10, ("Least free bytes", "Median", "Most")
+    runs = {at: measured.free_bytes[at : at + step] for at in range(0, games, step)}
+    rows = [(f"{at + 1}-{at + len(r)}", min(r), median_low(r), max(r)) for at, r in runs.items()]
+    print_table(("Games", *numbers), rows, right=numbers)
+    print(f"The tick counter had wrapped by game {measured.wrapped_by_game}.")
+
+
+def _progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def _check_host(*, chip: bool) -> None:
     if sys.platform == "win32":
         raise Refusal("platform", "The emulator needs Linux or macOS. On Windows, use WSL.")
+    if chip and find_spec("rp2040py") is None:
+        raise Refusal("extra", "The chip needs rp2040py. In the checkout: pip install '.[chip]'")

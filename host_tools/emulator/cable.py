@@ -1,11 +1,14 @@
 """A serial cable: a pty under a lasting name, which can be unplugged or made noisy."""
 
 import os
+import select
 import tty
 from contextlib import suppress
 from pathlib import Path
 
 from host_tools.emulator.inside.signals import damaged
+
+_PATIENCE_MS = 2000
 
 
 class Cable:
@@ -16,6 +19,7 @@ class Cable:
         self.noisy = False
         self.descriptor: int | None = None
         self._far_end = -1
+        self._unread = False
 
     def plug(self, plugged: bool) -> None:
         if plugged and self.descriptor is None:
@@ -38,10 +42,16 @@ class Cable:
         return b""
 
     def write(self, data: bytes) -> None:
-        """What nobody reads is lost, as on a real port."""
-        if self.descriptor is not None:
+        """As on USB, a slow reader is waited for a little. What nobody reads is then lost."""
+        data = self._carried(data)
+        while data and self.descriptor is not None:
+            room = select.poll()
+            room.register(self.descriptor, select.POLLOUT)
+            self._unread = not room.poll(0 if self._unread else _PATIENCE_MS)
+            if self._unread:
+                return
             with suppress(BlockingIOError):
-                os.write(self.descriptor, self._carried(data))
+                data = data[os.write(self.descriptor, data) :]
 
     def _carried(self, data: bytes) -> bytes:
         return damaged(data) if self.noisy else data

@@ -9,13 +9,14 @@ import select
 import struct
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from rp2040py.boards import BoardSpec
 from rp2040py.device.base_device import BaseDevice
 from rp2040py.execute_batch import execute_batch
+from rp2040py.peripherals.uart import UARTIMIS, UARTRXINTR
 
 from ballserver.refusal import Refusal
 from firmware.testing import frames
@@ -32,6 +33,7 @@ _FILESYSTEM_ENTRY = b"\x07\x00MP"
 _SPI_CLOCKS_A_BYTE = 9.5  # The PL022 rests for a clock and a half between frames.
 _ASK_NS = 200e6
 _GPIOS = 30
+_TRACED_EVENTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,21 @@ class Image:
     path: Path
     filesystem_at: int
     filesystem_blocks: int
+
+
+def _recent() -> deque[Any]:
+    return deque(maxlen=_TRACED_EVENTS)
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What a logic analyser would have seen, each with the chip's time in nanoseconds."""
+
+    painted: deque[tuple[float, tuple[range, range]]] = field(default_factory=_recent)
+    """The columns and rows of a box, as its last pixel leaves."""
+    pressed: deque[tuple[float, int]] = field(default_factory=_recent)
+    sent: deque[tuple[float, int]] = field(default_factory=_recent)
+    received: deque[tuple[float, int]] = field(default_factory=_recent)
 
 
 def read_image(path: Path) -> Image:
@@ -60,8 +77,7 @@ def read_image(path: Path) -> Image:
 class Chip:
     def __init__(self, image: Image, rig: Rig) -> None:
         self._rig = rig
-        self.on_spi: Callable[[], None] | None = None  # Called as each transfer ends.
-        self.on_uart: Callable[[int, bool], None] | None = None  # A byte, and whether it is sent.
+        self.trace = Trace()
         self._device = BaseDevice(board=BoardSpec(image=image.path))
         self._mcu = mcu = self._device.mcu
         self._wire_ns = self._held_until_ns = self._asked_ns = 0.0
@@ -118,7 +134,9 @@ class Chip:
         # rp2040py raises the UART's transmit interrupt for ever. Its FIFO never fills, so the
         # driver has no need of it.
         uart = self._uart
-        uart.check_interrupts = lambda: mcu.set_interrupt(uart.irq, not uart.rx_fifo.empty)
+        uart.check_interrupts = lambda: mcu.set_interrupt(
+            uart.irq, bool(uart.read_uint32(UARTIMIS) & UARTRXINTR)
+        )
 
         # Cleared, SysTick reloads at the next cycle, and `neopixel` times its bits by that.
         systick, set_systick = mcu.ppb.systick_timer, mcu.ppb.systick_timer.set
@@ -146,8 +164,8 @@ class Chip:
                     self._wire_ns += clocks * 1e9 / self._spi.clock_frequency
                     cabinet.panel.clock_in(bytes(self._clocked))
                     self._clocked.clear()
-                    if self.on_spi:
-                        self.on_spi()
+                    if box := cabinet.panel.writing:
+                        self.trace.painted.append((self.now_ns, box))
                 if pin.output_enable:
                     cabinet.panel.pin(number, pin.output_value)
 
@@ -159,8 +177,7 @@ class Chip:
 
     def _uart_sent(self, byte: int) -> None:
         self._uart_out.append(byte)
-        if self.on_uart:
-            self.on_uart(byte, True)
+        self.trace.sent.append((self.now_ns, byte))
 
     def _bite(self) -> None:
         self._reset = self._device.simulator.stopped = True
@@ -176,6 +193,8 @@ class Chip:
         if kind == signals.LEVEL:
             pin, level, hold_ms = struct.unpack(">BBH", payload)
             self._mcu.gpio[pin].set_input_value(bool(level))
+            if not level:
+                self.trace.pressed.append((self.now_ns, pin))
             self._held_until_ns = now_ns + hold_ms * 1e6
         elif kind == signals.TICKET:
             self._usb_in += frames.encode({"ticket": int.from_bytes(payload), "do": "look"})
@@ -191,10 +210,8 @@ class Chip:
             del self._usb_in[:size]
         self._uart_in += uart.read()
         while self._uart_in and self._uart.enabled and not self._uart.rx_fifo.full:
-            byte = self._uart_in.pop(0)
-            self._uart.feed_byte(byte)
-            if self.on_uart:
-                self.on_uart(byte, False)
+            self.trace.received.append((self.now_ns, self._uart_in[0]))
+            self._uart.feed_byte(self._uart_in.pop(0))
         if self._uart_out:
             uart.write(bytes(self._uart_out))
             self._uart_out.clear()

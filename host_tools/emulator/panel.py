@@ -41,6 +41,14 @@ class Panel:
         self._command = 0
         self._data = bytearray()
 
+    @property
+    def writing(self) -> tuple[range, range] | None:
+        """The columns and rows that pixels are now going to, if they are."""
+        if self._command != _RAMWR or not self._data:
+            return None
+        screen = self._screen
+        return range(screen.width)[self._columns], range(screen.height)[self._rows]
+
     def pin(self, number: int, level: int) -> None:
         self._levels[number] = level
         if number == self._screen.reset and not level:

@@ -1,12 +1,11 @@
-"""Keeps a firmware slot's bytecode and its frame buffer out of the heap.
+"""Keeps a firmware slot's bytecode out of the heap, as a frozen build does.
 
 With 64-bit words the interpreter's objects are twice a board's size, and the stand-ins take their
-share too, so everything that fits a board's heap would not fit one of the same size here. These
-two are the same size everywhere, so they go in memory from the C library. MicroPython runs a .mpy
-file in place if it comes from a ROMFS, so each is wrapped in a ROMFS of one file.
+share too, so what fits a board's heap would not fit one of the same size here. MicroPython runs a
+.mpy file in place if it comes from a ROMFS, so each is wrapped in a ROMFS of one file, in memory
+from the C library.
 """
 
-import builtins
 import os
 
 import ffi
@@ -18,10 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _HEAD_BYTES = 16
-_SMALLEST_FRAME_BYTES = 320 * 240 // 2
 
 _calloc = ffi.open(None).func("p", "calloc", "LL")
-_bytearray = bytearray
 
 
 def _length(count: int) -> bytes:
@@ -56,16 +53,5 @@ class InPlace:
         return getattr(self._filesystem, name)
 
 
-def _until_frame_buffer(source: "Any" = 0) -> "Any":
-    """`bytearray`, from the mounting of a slot until the frame buffer has been made."""
-    if not isinstance(source, int) or source < _SMALLEST_FRAME_BYTES:
-        return _bytearray(source)
-    builtins.bytearray = _bytearray  # type: ignore[misc]
-    return uctypes.bytearray_at(_calloc(1, source), source)
-
-
 def mount(filesystem: "Any", at: str, **options: bool) -> None:
-    if at == "/slot":
-        filesystem = InPlace(filesystem)
-        builtins.bytearray = _until_frame_buffer  # type: ignore[assignment,misc]
-    vfs.mount(filesystem, at, **options)
+    vfs.mount(InPlace(filesystem) if at == "/slot" else filesystem, at, **options)

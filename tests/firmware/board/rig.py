@@ -21,17 +21,16 @@ def turn(typed):
     pass
 """
 _LOOP = """
-hardware.canvas.clear(0, 0, 2, 1, hardware.canvas.pixel(0, 0))
+hardware.display.send(0, 0, 1, 1, b"\\0")
 while True:
     turn(hardware.sense(time.ticks_ms()))
-    hardware.show()
     hardware.idle()
 """
 _NEEDED = (
     "firmware/board/",
     "firmware/__init__",
     "firmware/screens/__init__",
-    "firmware/screens/c",
+    "firmware/screens/colours",
 )
 
 

@@ -6,10 +6,11 @@ from firmware.screens.colours import PALETTE
 from tests.firmware.board.rig import running
 
 STRIPES = """
-canvas = hardware.canvas
-canvas.clear(0, 0, canvas.width, canvas.height, 0)
-for at in range(len(canvas.buffer)):
-    canvas.buffer[at] = at * 7 % 251
+display = hardware.display
+stripes = bytearray(display.width * display.height // 2)
+for at in range(len(stripes)):
+    stripes[at] = at * 7 % 251
+display.send(0, 0, display.width, display.height, stripes)
 """
 
 
@@ -25,45 +26,32 @@ def as_sent(picture):
 
 
 @pytest.mark.parametrize("board", models.NAMES)
-def test_the_glass_shows_the_canvas_pixel_for_pixel(tmp_path, board):
+def test_the_glass_shows_what_is_sent_pixel_for_pixel(tmp_path, board):
     with running(tmp_path, STRIPES, board) as terminal:
         assert (as_sent(terminal.picture()) == as_sent(expected(models.load(board).screen))).all()
 
 
-def test_only_the_box_that_changed_is_sent(tmp_path):
-    script = (
-        STRIPES
-        + """
-hardware.show()
-def turn(typed):
-    if hardware.buttons.presses:
-        hardware.buttons.presses.popleft()
-        canvas.fill(5)
-        canvas.clear(100, 51, 30, 77, 5)
-"""
-    )
+def test_a_box_of_odd_width_changes_only_its_own_pixels(tmp_path):
+    script = STRIPES + "display.send(101, 51, 31, 77, b'\\x55' * 16 * 77)"
     with running(tmp_path, script) as terminal:
-        terminal.press(0)
         wanted = expected(terminal.cabinet.board.screen)
-        wanted[51:128, 100:130] = list(PALETTE[5].to_bytes(3))
+        wanted[51:128, 101:132] = list(PALETTE[5].to_bytes(3))
         assert (as_sent(terminal.picture()) == as_sent(wanted)).all()
 
 
 def test_the_machine_code_expands_pixels_as_the_plain_version_does(tmp_path):
-    script = (
-        STRIPES
-        + """
+    comparison = """
 from firmware.board import pixels
-pairs = pixels.colour_pairs(canvas.palette)
-notes["outputs"] = []
-for expand in (pixels.expand, pixels.expand_plain):
-    out = bytearray(1100)
-    expand(out, canvas.buffer, pairs, 333, 37, 7, 160)
-    notes["outputs"].append(out.hex())
+from firmware.screens.colours import PALETTE
+for width in (1, 36, 37):
+    outputs = notes[str(width)] = []
+    for expand in (pixels.expand, pixels.expand_plain):
+        out = bytearray(600)
+        expand(out, stripes, pixels.to_rgb565(PALETTE), 333, width, 7)
+        outputs.append(out.hex())
 """
-    )
-    with running(tmp_path, script) as terminal:
-        fastest, plain = map(bytes.fromhex, terminal.describe()["outputs"])
-    assert fastest == plain
-    assert any(plain[4 * 37 * 7 - 4 : 4 * 37 * 7])
-    assert not any(plain[4 * 37 * 7 :])
+    with running(tmp_path, STRIPES + comparison) as terminal:
+        for width in (1, 36, 37):
+            fastest, plain = map(bytes.fromhex, terminal.describe()[str(width)])
+            assert fastest == plain
+            assert len(plain.rstrip(b"\0")) in (14 * width - 1, 14 * width)

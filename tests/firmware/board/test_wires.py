@@ -17,7 +17,7 @@ class Settings:
 wire, is_open, unsent = %s, False, b""
 def turn(typed):
     global is_open, unsent
-    hardware.canvas.clear(0, 0, 2, 1, 0)
+    hardware.display.send(0, 0, 1, 1, b"x")
     try:
         notes["open"] = is_open = is_open or wire.open(time.ticks_ms())
         if is_open:

@@ -1,0 +1,175 @@
+"""How quickly the firmware answers on the emulated RP2040, and how much heap it uses there.
+
+The whole firmware plays a real game of 30 cards against a real hall, over the chip's UART. Times
+are the chip's own, taken from outside at its pins, with the SPI bus's wire time added.
+"""
+
+import statistics
+import struct
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from ballserver.hall.commands import caller
+from host_tools.bench.hall import CHIP_SILENCE_MS, holds_cards, play, practice_hall, quick_programme
+from host_tools.emulator.cabinet import Description
+from host_tools.emulator.chip import ChipTerminal, Trace
+from host_tools.emulator.inside import signals
+from host_tools.emulator.provision import provision
+from host_tools.players import Goal, next_press
+from host_tools.release import Network, build
+
+CARDS = 30
+
+_BALL_AT = (37, 50)  # A pixel of the latest ball, at 320x240.
+_FRAME_END = 0xC0
+_LONGEST_PING_BYTES = 80
+_DRUMMED_BUTTON = 1  # It turns a page at most.
+_DRUM_MS = 310  # Long enough for the key's light to go out in between.
+_DEBOUNCE_NS = 10e6
+
+
+class Figure(Struct, frozen=True):
+    what: str
+    unit: str
+    target: float | None
+    samples: list[float]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.samples)
+
+
+class Figures(Struct, frozen=True):
+    firmware: str
+    figures: list[Figure]
+    calls: int
+    """In the whole game. Those beyond the measured balls came with no pause at all."""
+
+
+def measure(image: Path, balls: int, say: Callable[[str], None]) -> Figures:
+    release = build(test=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        terminal = ChipTerminal(Path(scratch), image, on_console=say)
+        programme = quick_programme(caller="live")
+        with practice_hall(programme, [terminal.uart], CHIP_SILENCE_MS) as hall:
+            provision(terminal, hall.enrol("CHIP"), Network("uart"), release)
+            hall.seat_player("CHIP")
+            hall.do(caller.SetCalling("manual"))
+            play(hall.rival, Goal(), holds_cards)
+            with terminal:
+                meter = _Meter(terminal, say)
+                say("Booting")
+                meter.rest("lobby")
+                meter.buy()
+                say("Starting the game")
+                meter.drum(lambda: hall.do(caller.StartGame()))
+                while len(terminal.describe()["body"]["calls"]) < balls:
+                    hall.confirm_claims()
+                    meter.rest("play")
+                    meter.ball(lambda: hall.do(caller.CallBall()))
+                say("Playing the rest unpaced")
+                hall.do(caller.SetCalling("automatic", 0))
+                while terminal.describe()["screen"] != "result":
+                    hall.confirm_claims()
+                    terminal.wait_for_change(terminal.describe(), 1)
+                calls = len(meter.rest("result")["body"]["calls"])
+                return Figures(release.digest, meter.figures(), calls)
+
+
+class _Meter:
+    def __init__(self, terminal: ChipTerminal, say: Callable[[str], None]) -> None:
+        self._terminal, self._say = terminal, say
+        self._samples: dict[str, list[float]] = {}
+
+    @property
+    def _trace(self) -> Trace:
+        return self._terminal.chip.trace
+
+    def figures(self) -> list[Figure]:
+        return [
+            Figure(what, unit, target, self._samples[key])
+            for key, what, unit, target in (
+                ("ball", "A ball on screen, from its arrival", "ms", 100),
+                ("cards", "The cards and all else redrawn for it", "ms", None),
+                ("press", "A press's first visible response", "ms", 100),
+                ("busy", "The same while signing, verifying or drawing", "ms", 100),
+                ("signed", "A purchase signed, from the press", "ms", 500),
+                ("heap", "Heap in use", "KB", 160),
+            )
+        ]
+
+    def rest(self, screen: str) -> Description:
+        """Wait for the screen to settle, and weigh the heap there."""
+        view = self._terminal.wait_for(lambda view: view["screen"] == screen and view["settled"])
+        self._note("heap", self._terminal.heap_used_bytes() / 1000)
+        return view
+
+    def buy(self) -> None:
+        terminal, goal = self._terminal, Goal(cards=CARDS)
+        while "BUY" not in (view := terminal.describe())["keys"][3] or (
+            view["body"].get("position", CARDS - 1) != CARDS - 1
+        ):
+            terminal.press(next_press(view, goal) or 0)
+            terminal.wait_for(lambda view: view["settled"])
+            self._note("press", self._response_ms(*self._trace.pressed[-1]))
+        self.rest("buy")
+        began_ns = terminal.chip.now_ns
+        self.drum(lambda: self._tap(3))
+        pressed_ns = next(at for at, _ in list(self._trace.pressed) if at >= began_ns)
+        order_ns = next(first for first, _ in _frames(self._trace.sent) if first > pressed_ns)
+        self._note("signed", (order_ns - pressed_ns) / 1e6)
+
+    def drum(self, cause: Callable[[], object]) -> None:
+        """Keep pressing a button through all the work that follows from `cause`."""
+        before = len(self._trace.pressed)
+        cause()
+        for _ in range(4):
+            self._tap(_DRUMMED_BUTTON)
+        self._terminal.heap_used_bytes()
+        self.rest("play")
+        for at_ns, pin in list(self._trace.pressed)[before:]:
+            self._note("busy", self._response_ms(at_ns, pin))
+
+    def ball(self, call: Callable[[], object]) -> None:
+        terminal = self._terminal
+        began_ns, calls = terminal.chip.now_ns, len(terminal.describe()["body"]["calls"])
+        call()
+        terminal.wait_for(lambda view: len(view["body"]["calls"]) > calls)
+        arrived_ns = next(last for _, last in _frames(self._trace.received) if last > began_ns)
+        self._note("ball", (self._painted_ns(arrived_ns, *_BALL_AT) - arrived_ns) / 1e6)
+        self._note("cards", (self._trace.painted[-1][0] - arrived_ns) / 1e6)
+
+    def _tap(self, button: int) -> None:
+        pin = self._terminal.cabinet.board.buttons[button]
+        edges = struct.pack(">BBHBBH", pin, 0, 60, pin, 1, _DRUM_MS - 60)
+        self._terminal.chip.signal(signals.LEVEL, edges)
+
+    def _response_ms(self, pressed_ns: float, pin: int) -> float:
+        """Until the label above the button has been painted again."""
+        board = self._terminal.cabinet.board
+        x = board.screen.width * (2 * board.buttons.index(pin) + 1) // 8
+        painted_ns = self._painted_ns(pressed_ns + _DEBOUNCE_NS, x, board.screen.height - 8)
+        return (painted_ns - pressed_ns) / 1e6
+
+    def _painted_ns(self, after_ns: float, x: int, y: int) -> float:
+        boxes = list(self._trace.painted)
+        return next(at for at, (xs, ys) in boxes if at > after_ns and x in xs and y in ys)
+
+    def _note(self, key: str, value: float) -> None:
+        self._samples.setdefault(key, []).append(round(value, 1))
+        self._say(f"  {key} {value:.1f}")
+
+
+def _frames(traffic: Iterable[tuple[float, int]]) -> list[tuple[float, float]]:
+    """When each frame that is more than a ping or a pong began and ended."""
+    frames, times = [], list[float]()
+    for at_ns, byte in list(traffic):
+        times.append(at_ns)
+        if byte == _FRAME_END:
+            if len(times) > _LONGEST_PING_BYTES:
+                frames.append((times[0], at_ns))
+            times = []
+    return frames
