@@ -35,6 +35,8 @@ class Hand(Struct):
     refused_at: int = -1
     """The call of the last refused claim."""
     table_settled: bool = False
+    sellers: tuple[str, ...] = ()
+    """The staff who sold it cards at the desk."""
 
     @property
     def electronic(self) -> bool:
@@ -178,6 +180,8 @@ class Game(Struct):
             face = perm.faces[number] if perm else self._chosen_face(sale)
             self.cards[number] = Card(number, sale.account, sale.price_cents, face, sale.spot)
         hand.cards += sale.cards
+        if sale.by:
+            hand.sellers += (sale.by,)
         hand.stake_cents += sale.price_cents * len(sale.cards)
         self.sales_cents += sale.price_cents * len(sale.cards)
         self.last_card = max(self.last_card, *sale.cards)

@@ -5,9 +5,24 @@ It binds the web console. The command line is the folder's owner, who could edit
 
 from typing import Literal, TypeAlias
 
-from ballserver.hall.commands import Command, caller, cashier, fleet, manager, seats, staff
+from ballserver.hall.commands import (
+    Command,
+    caller,
+    cashier,
+    counter,
+    drawers,
+    fleet,
+    manager,
+    paper,
+    players,
+    seats,
+    staff,
+    supervisor,
+    updates,
+)
 from ballserver.hall.state import State
 from ballserver.journal.entries.staff import Role
+from ballserver.ledger import accounts
 from ballserver.refusal import Refusal
 
 Sight = Literal[
@@ -25,7 +40,13 @@ _CALLING: set[Action] = {
     caller.ConfirmWinners,
     caller.VoidGame,
 }
-_TERMINALS: set[Action] = {"fleet", fleet.EnrolTerminal, fleet.SetTerminal, fleet.RevokeTerminal}
+_TERMINALS: set[Action] = {
+    "fleet",
+    fleet.EnrolTerminal,
+    fleet.SetTerminal,
+    fleet.RevokeTerminal,
+    updates.OrderUpdate,
+}
 _COUNTER: set[Action] = {
     "floor",
     "accounts",
@@ -34,8 +55,23 @@ _COUNTER: set[Action] = {
     cashier.SetPin,
     seats.AssignSeat,
     seats.ReleaseSeat,
+    cashier.UpdateHolder,
+    players.Exclude,
+    players.SetLimits,
+    drawers.FillDrawer,
+    drawers.DropCash,
+    drawers.CountDrawer,
+    paper.IssuePaper,
+    paper.ReturnPaper,
 }
-_SUPERVISING: set[Action] = {*_COUNTER, "reports", "fleet", caller.VoidGame}
+_SUPERVISING: set[Action] = {
+    *_COUNTER,
+    "reports",
+    "fleet",
+    caller.VoidGame,
+    players.Adjust,
+    supervisor.CheckBalls,
+}
 
 ALLOWED: dict[Role, set[Action]] = {
     "manager": {
@@ -49,9 +85,13 @@ ALLOWED: dict[Role, set[Action]] = {
         manager.Configure,
         manager.SetProfile,
         manager.RegisterPerm,
+        manager.MakePerm,
         manager.OpenSession,
         manager.CloseSession,
         fleet.ApproveFirmware,
+        players.LiftExclusion,
+        supervisor.AdjustJackpot,
+        supervisor.SetDeskRules,
     },
     "supervisor": _SUPERVISING,
     "cashier": {
@@ -60,8 +100,13 @@ ALLOWED: dict[Role, set[Action]] = {
         cashier.Deposit,
         cashier.CashOut,
         cashier.ReleaseHandpay,
+        counter.SellPackage,
+        counter.VoidSale,
+        drawers.OpenDrawer,
+        paper.SellPaper,
+        paper.PayPaper,
     },
-    "caller": {"floor", *_CALLING},
+    "caller": {"floor", *_CALLING, drawers.CountDrawer},
     "technician": _TERMINALS,
     "auditor": {"reports", "export"},
 }
@@ -83,3 +128,16 @@ def permit(state: State, command: Command) -> None:
     own_password = isinstance(command, staff.SetPassword) and command.login == command.by
     if not (own_password and state.staff.roles_of(command.by)):
         check(state, command.by, type(command))
+    if _handles_cash(command) and state.desk.drawer_of(command.by) == accounts.MAIN_DRAWER:
+        raise Refusal("no-drawer", "Open your drawer before you handle cash.")
+    if isinstance(command, cashier.OpenAccount) and not (command.identity or state.play_money):
+        raise Refusal("identity", "Record the player's ID to open an account.")
+
+
+def _handles_cash(command: Command) -> bool:
+    match command:
+        case counter.SellPackage():
+            return command.cash
+        case counter.VoidSale():
+            return accounts.is_paper(str(command.account))
+    return isinstance(command, cashier.Deposit | cashier.CashOut | paper.SellPaper | paper.PayPaper)

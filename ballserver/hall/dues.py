@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from ballserver.game.game import Game
 from ballserver.hall import payouts
 from ballserver.hall.state import State
-from ballserver.journal.entries import Entry, games, hall, money
+from ballserver.journal.entries import Entry, desk, games, hall, money
 from ballserver.ledger import accounts
 from ballserver.ledger.accounts import HOUSE
 from ballserver.ledger.ledger import Due
@@ -56,6 +56,27 @@ def _dues(state: State, entry: Entry) -> Iterator[Due]:
                 yield Due(accounts.credit(entry.account, name), entry.account, cents, "return")
         case money.HandpayReleased():
             yield Due(accounts.held(entry.account), entry.account, entry.cents, "handpay")
+        case money.AccountAdjusted():
+            yield _either_way(HOUSE, entry.account, entry.cents, "adjustment")
+        case desk.JackpotAdjusted():
+            yield _either_way(HOUSE, accounts.jackpot(entry.jackpot), entry.cents, "adjustment")
+        case desk.DrawerEntry():
+            yield from _drawer(entry)
+
+
+def _drawer(entry: desk.DrawerEntry) -> Iterator[Due]:
+    """A drawer's balance is minus its cash, so a transfer runs against the way the notes go."""
+    drawer, safe = accounts.cash(entry.drawer), accounts.cash(accounts.SAFE)
+    match entry:
+        case desk.DrawerOpened():
+            yield Due(drawer, safe, entry.cents, "float")
+        case desk.DrawerFilled():
+            yield Due(drawer, safe, entry.cents, "fill")
+        case desk.CashDropped():
+            yield Due(safe, drawer, entry.cents, "drop")
+        case desk.DrawerClosed():
+            yield _either_way(drawer, HOUSE, entry.variance_cents, "variance")
+            yield Due(safe, drawer, entry.cents, "close")
 
 
 def _purchase(state: State, game: Game, sale: games.CardsSold) -> Iterator[Due]:
@@ -92,5 +113,8 @@ def _prizes(game: str, wins: Iterable[games.Win]) -> Iterator[Due]:
 
 def _sweep(game: str, cents: int) -> Due:
     """The house keeps what is left of the stakes, or makes up what they fell short."""
-    ends = (accounts.game(game), HOUSE)
-    return Due(*(ends if cents > 0 else (ends[1], ends[0])), abs(cents), "settlement")
+    return _either_way(accounts.game(game), HOUSE, cents, "settlement")
+
+
+def _either_way(source: str, target: str, cents: int, reason: str) -> Due:
+    return Due(source, target, cents, reason) if cents > 0 else Due(target, source, -cents, reason)

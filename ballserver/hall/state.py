@@ -6,9 +6,11 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from ballserver.game.lineup import Lineup
+from ballserver.hall.desk import Desk
 from ballserver.hall.fleet import Fleet
+from ballserver.hall.restraint import Restraint
 from ballserver.hall.staff import Staff
-from ballserver.journal.entries import Entry, fleet, games, hall, money, staff
+from ballserver.journal.entries import Entry, desk, fleet, games, hall, money, staff
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.merkle import Node, Tree
 from ballserver.ledger import accounts
@@ -28,6 +30,7 @@ class State(Struct):
     fleet: Fleet = field(default_factory=Fleet)
     lineup: Lineup = field(default_factory=Lineup)
     staff: Staff = field(default_factory=Staff)
+    desk: Desk = field(default_factory=Desk)
     credits: dict[str, list[str]] = {}
     """For each account, the games that it has won cards for."""
 
@@ -49,6 +52,7 @@ class State(Struct):
         match entry:
             case money.Transfer():
                 self.ledger.post(entry.source, entry.target, entry.cents)
+                self.desk.note_transfer(entry)
             case games.CardsSold():
                 self.lineup.sell(entry, perms, self.ledger[entry.account])
             case games.GameOpened():
@@ -60,12 +64,18 @@ class State(Struct):
                 self.fleet.apply(entry)
             case money.CreditsReturned():
                 self.credits.pop(entry.account, None)
+            case money.AccountExcluded() | money.ExclusionLifted() | money.LimitsSet():
+                self.desk.restraints.setdefault(entry.account, Restraint()).apply(entry)
             case money.AccountEntry():
                 self.fleet.apply_to_account(entry)
             case hall.LineupEntry():
                 self.lineup.apply(entry)
                 if isinstance(entry, hall.SessionOpened):
                     self.fleet.forgive_terminals()
+                elif isinstance(entry, hall.SessionClosed):
+                    self.desk.close_session()
+            case desk.DeskEntry():
+                self.desk.apply(entry, self.lineup, perms)
             case staff.StaffEntry():
                 self.staff.apply(entry)
             case fleet.FirmwareApproved():

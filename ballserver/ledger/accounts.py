@@ -3,10 +3,15 @@
 Every transfer takes from one account what it gives to another, so all balances sum to zero.
 """
 
+import re
+
 HOUSE = "house"
 """The hall's own result: stakes kept, less prizes and jackpot seeds."""
 
 MAIN_DRAWER = "main"
+"""The cash of whoever has opened no drawer of their own. It is never counted."""
+SAFE = "safe"
+"""Where drawers get their floats and fills, and put their drops and closing cash."""
 
 # The hall may be out of pocket. Money that it holds for someone else may not.
 _MAY_BE_NEGATIVE = frozenset({HOUSE, "cash", "game"})
@@ -14,6 +19,11 @@ _MAY_BE_NEGATIVE = frozenset({HOUSE, "cash", "game"})
 
 def player(number: int) -> str:
     return f"player:{number}"
+
+
+def paper(receipt: int) -> str:
+    """A walk-in's money, owed to whoever bears the receipt for the paper."""
+    return f"paper:{receipt}"
 
 
 def cash(drawer: str) -> str:
@@ -47,6 +57,15 @@ def kind_of(account: str) -> str:
 def is_player(account: str) -> bool:
     """Whether this is a player's account, and not a walk-in's paper or one of the hall's own."""
     return kind_of(account) == "player"
+
+
+def is_paper(account: str) -> bool:
+    return re.fullmatch(r"paper:[0-9]{1,18}", account) is not None
+
+
+def spoken(account: str) -> str:
+    """A player's or walk-in's account, as the desk would say it."""
+    return f"{'account' if is_player(account) else 'receipt'} {account.partition(':')[2]}"
 
 
 def number_of(account: str) -> int:

@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 from ballserver.hall.commands import (
     caller,
     cashier,
+    counter,
+    drawers,
     fleet,
     manager,
+    paper,
     play,
+    players,
+    restoring,
     sales,
     seats,
     staff,
+    supervisor,
     updates,
     witness,
 )
@@ -18,7 +24,7 @@ from ballserver.hall.commands.base import Command
 
 __all__ = ["AnyCommand", "Command"]
 __all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
-__all__ += ["staff"]
+__all__ += ["counter", "drawers", "paper", "players", "restoring", "staff", "supervisor"]
 
 if TYPE_CHECKING:
     AnyCommand: TypeAlias = Command

@@ -1,38 +1,47 @@
-"""The desk: the only place where cash enters or leaves."""
-
-import re
+"""The cashier's work on an account: opening it, cash in and out, and prizes held for tax."""
 
 import msgspec
-from msgspec import Struct
 
+from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import seats
 from ballserver.hall.commands.base import Command, open_game, player_account, text
+from ballserver.hall.holders import IDENTITY, WINNER, Holder, Identity, Winner
 from ballserver.hall.situation import HOLDER, Decision, Keep, Situation
 from ballserver.journal.entries import games, money
+from ballserver.journal.entries.base import stamp
 from ballserver.ledger import accounts
 from ballserver.ledger.money import check_amount, dollars
 from ballserver.refusal import Refusal
-
-
-class Holder(Struct, frozen=True):
-    """Whose an account is. It is kept beside the journal, never in it."""
-
-    name: str
 
 
 class OpenAccount(Command, frozen=True):
     name: str
     pin: str = ""
     """Without one, only the cashier can seat the player."""
+    identity: Identity | None = None
 
     def decide(self, s: Situation) -> Decision:
         account = accounts.player(len(s.state.fleet.accounts) + 1)
-        holder = Holder(text(self.name, "the player's name"))
+        recorded = money.HolderRecorded(True, account=account, by=self.by)
         return [
-            Keep(HOLDER, account, msgspec.json.encode(holder)),
+            *_keep_holder(s, account, self.name, self.identity, self.by),
             money.AccountOpened(account=account, by=self.by),
+            *([recorded] if self.identity else ()),
             *(seats.set_pin(s, account, self.pin, self.by) if self.pin else ()),
         ]
+
+
+class UpdateHolder(Command, frozen=True):
+    """A new name, or a newer ID. With no ID given, the one on record stays."""
+
+    account: int
+    name: str
+    identity: Identity | None = None
+
+    def decide(self, s: Situation) -> Decision:
+        account = player_account(s, self.account)
+        recorded = money.HolderRecorded(self.identity is not None, account=account, by=self.by)
+        return [*_keep_holder(s, account, self.name, self.identity, self.by), recorded]
 
 
 class SetPin(Command, frozen=True):
@@ -50,12 +59,12 @@ class Deposit(Command, frozen=True):
 
     @property
     def request_id(self) -> str:
-        return f"transfer/{self.id}"
+        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
-        account, drawer = player_account(s, self.account), accounts.cash(accounts.MAIN_DRAWER)
-        cents = check_amount(self.cents)
-        return [money.Transfer(_own_id(self.id), drawer, account, cents, money.DEPOSIT, self.by)]
+        account, cents = player_account(s, self.account), check_amount(self.cents)
+        balance = till.Item("New balance", s.state.ledger[account] + cents)
+        return till.take(s, self.id, self.by, account, cents, "Deposit", [balance])
 
 
 class CashOut(Command, frozen=True):
@@ -63,26 +72,30 @@ class CashOut(Command, frozen=True):
     account: int
     cents: int | None = None
     """None pays out everything: the player leaves, and unused games are returned first."""
+    signers: tuple[str, ...] = ()
 
     @property
     def request_id(self) -> str:
-        return f"transfer/{self.id}"
+        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
-        account, drawer = player_account(s, self.account), accounts.cash(accounts.MAIN_DRAWER)
+        account = player_account(s, self.account)
         balance_cents, leaving = s.state.ledger[account], []
         if self.cents is None:
             seats.check_not_playing(s, account)
             leaving = seats.leave(s, account, self.by)
-            cents = balance_cents + sum(s.state.credits_of(account).values())
-            cents += sum(game.hands[account].stake_cents for game in seats.unplayed(s, account))
-            if not cents:
+            balance_cents += sum(s.state.credits_of(account).values())
+            balance_cents += sum(g.hands[account].stake_cents for g in seats.unplayed(s, account))
+            if not (cents := balance_cents):
                 raise Refusal("empty", f"Account {self.account} is empty: there is nothing to pay.")
         elif (cents := check_amount(self.cents)) > balance_cents:
             holds = f"Account {self.account} holds {dollars(balance_cents)}"
             raise Refusal("overdraft", f"{holds}, not {dollars(cents)}. Pay out no more than that.")
-        paid = money.Transfer(_own_id(self.id), account, drawer, cents, money.CASH_OUT, self.by)
-        return [*leaving, paid]
+        # The owner of a hall with no staff must still be able to give players their own money.
+        alone = s.state.desk.drawer_of(self.by) == accounts.MAIN_DRAWER and not self.signers
+        signed = () if alone else sign_offs.for_payout(s.state, cents, self.by, self.signers)
+        items = [till.Item("New balance", balance_cents - cents)]
+        return till.pay(s, self.id, self.by, account, cents, "Cash-out", items, signed, leaving)
 
 
 class ReturnCards(Command, frozen=True):
@@ -99,19 +112,58 @@ class ReturnCards(Command, frozen=True):
 
 
 class ReleaseHandpay(Command, frozen=True):
-    """The system has verified the win, and counts as the first of the two sign-offs."""
+    """Move held prizes to their account, from which they can be played or paid out."""
 
-    account: int
+    account: int | str
+    """A player's number, or a walk-in's `paper:RECEIPT`."""
+    winner: Winner | None = None
+    signers: tuple[str, ...] = ()
+    id: str = ""
+
+    @property
+    def request_id(self) -> str:
+        return till.request_id(self.id) if self.id else ""
 
     def decide(self, s: Situation) -> Decision:
-        account = player_account(s, self.account)
+        account = customer_account(s, self.account)
         if not (cents := s.state.ledger[accounts.held(account)]):
-            raise Refusal("empty", f"No prize is being held for account {self.account}.")
-        return [money.HandpayReleased(cents, (self.by,), account=account, by=self.by)]
+            raise Refusal("empty", f"No prize is being held for {accounts.spoken(account)}.")
+        if self.winner is None:
+            needs = "Give the winner's name, address and taxpayer number."
+            raise Refusal("winner", f"This prize must be reported for tax. {needs}")
+        signed = sign_offs.for_payout(s.state, cents, self.by, self.signers)
+        return [
+            Keep(WINNER, str(s.state.tree.size + 1), msgspec.json.encode(self.winner.checked())),
+            money.HandpayReleased(cents, signed, account=account, by=self.by),
+        ]
 
 
-def _own_id(transfer_id: str) -> str:
-    """An id chosen by the asker. It has no slash, so it can't collide with one of the hall's."""
-    if not re.fullmatch(r"[\w.:-]{1,64}", transfer_id, re.ASCII):
-        raise Refusal("id", "An id is 1 to 64 letters, digits, dots, colons or hyphens.")
-    return transfer_id
+def customer_account(s: Situation, whose: int | str) -> str:
+    """The ledger's name for a player's number, or for a player's or walk-in's account."""
+    if isinstance(whose, int):
+        return player_account(s, whose)
+    if whose not in s.state.fleet.accounts and not accounts.is_paper(whose):
+        fix = "Give an account's number, or paper: and a receipt's number."
+        raise Refusal("no-account", f"There is no account {whose[:40]!r}. {fix}")
+    return whose
+
+
+def _keep_holder(
+    s: Situation, account: str, name: str, identity: Identity | None, by: str
+) -> Decision:
+    name, kept = text(name, "the player's name"), s.kept(HOLDER, account)
+    if identity is None:
+        old = (
+            msgspec.json.decode(kept, type=Holder) if kept else Holder(name, None, stamp(s.now), by)
+        )
+        return [Keep(HOLDER, account, msgspec.json.encode(msgspec.structs.replace(old, name=name)))]
+    identity = identity.checked(s.state.settings.local(s.now).date(), s.state.desk.rules.least_age)
+    # A second account would be a way round an exclusion or a limit.
+    digest = s.peppered(f"identity\n{identity.key}".encode()).hex()
+    if (other := (s.kept(IDENTITY, digest) or b"").decode()) not in ("", account):
+        raise Refusal("id-in-use", f"That ID already has {accounts.spoken(other)}. Use that one.")
+    holder = Holder(name, identity, stamp(s.now), by)
+    return [
+        Keep(HOLDER, account, msgspec.json.encode(holder)),
+        Keep(IDENTITY, digest, account.encode()),
+    ]

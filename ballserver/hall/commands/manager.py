@@ -65,7 +65,19 @@ class RegisterPerm(Command, frozen=True):
 
     def decide(self, s: Situation) -> Decision:
         _check_no_session(s)
-        return _register(perms.Perm.decode(self.file), self.by)
+        perm = perms.Perm.decode(self.file)
+        _check_no_paper(s, perm.kind)
+        return _register(perm, self.by)
+
+
+class MakePerm(Command, frozen=True):
+    kind: str
+    cards: int
+
+    def decide(self, s: Situation) -> Decision:
+        _check_no_session(s)
+        _check_no_paper(s, self.kind)
+        return _register(perms.generate(self.kind, self.cards, s.fresh(32)), self.by)
 
 
 class OpenSession(Command, frozen=True):
@@ -124,6 +136,13 @@ class CloseSession(Command, frozen=True):
 def _check_no_session(s: Situation) -> None:
     if session := s.state.lineup.session:
         raise Refusal("session", f"Session {session.session} is open. Close it first.")
+
+
+def _check_no_paper(s: Situation, kind: str) -> None:
+    """A new perm would give the numbers on that paper other faces."""
+    if out := s.state.desk.paper_of(s.state.lineup.perms.get(kind, "")).out:
+        still = f"{kind} paper between {min(out)} and {max(out)} is still out."
+        raise Refusal("paper", f"{still} Return it first.")
 
 
 def _register(perm: perms.Perm, by: str) -> Decision:

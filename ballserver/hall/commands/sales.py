@@ -74,10 +74,12 @@ def sale_of(
 
 def check_funds(s: Situation, game: Game, sale: CardsSold) -> None:
     ledger, cents = s.state.ledger, sale.price_cents * len(sale.cards)
-    funds_cents = ledger[sale.account] + ledger[accounts.credit(sale.account, game.rules.name)]
+    credit_cents = ledger[accounts.credit(sale.account, game.rules.name)]
+    funds_cents = ledger[sale.account] + credit_cents
     if cents > funds_cents:
         short = f"That costs {dollars(cents)} and you have {dollars(funds_cents)}."
         raise Refusal("overdraft", f"{short} Buy less, or see the cashier.")
+    s.state.desk.check_within_limit(sale.account, "spend", cents - credit_cents, s.now)
 
 
 def sell(s: Situation, game: Game, sale: CardsSold) -> Decision:
@@ -99,7 +101,8 @@ def _free_cards(s: Situation, game: Game) -> Iterator[int]:
         return
     numbers, step = s.perms[game.perm].numbers, STRIP_CARDS if game.rules.cards.strips else 1
     start = -(-bisect_right(numbers, s.state.lineup.last_sold.get(game.perm, 0)) // step) * step
+    paper = s.state.desk.paper_of(game.perm).out
     for at in chain(range(start, len(numbers), step), range(0, start, step)):
         lot = numbers[at : at + step]
-        if len(lot) == step and game.cards.keys().isdisjoint(lot):
+        if len(lot) == step and game.cards.keys().isdisjoint(lot) and paper.isdisjoint(lot):
             yield from lot

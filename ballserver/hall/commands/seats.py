@@ -115,6 +115,7 @@ class ReleaseSeat(Command, frozen=True):
 
 
 def _take_seat(s: Situation, serial: str, account: str, by: str) -> Decision:
+    s.state.desk.check_admitted(account, s.now)
     taken, earlier = (
         fleet.SeatTaken(account, by, terminal=serial),
         s.state.fleet.terminal_of(account),

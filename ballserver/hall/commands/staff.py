@@ -100,7 +100,7 @@ class UnlockStaff(Command, frozen=True):
 
 
 class TryPassword(Command, frozen=True):
-    """The digest is made beforehand and judged here, so guesses made at once still count in turn."""
+    """The digest is made beforehand but judged here, so guesses made at once count in turn."""
 
     login: str
     digest: bytes

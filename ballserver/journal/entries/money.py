@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from ballserver.journal.entries.base import HALL, Entry
+from ballserver.journal.entries.base import HALL, Cents, Entry
 
 DEPOSIT = "deposit"
 CASH_OUT = "cash-out"
@@ -43,3 +43,34 @@ class HandpayReleased(AccountEntry, frozen=True, tag="handpay.released"):
 
     cents: Annotated[int, Meta(gt=0)]
     sign_offs: tuple[str, ...]
+
+
+class HolderRecorded(AccountEntry, frozen=True, tag="holder.recorded"):
+    """The holder's name or ID was written down, beside the journal."""
+
+    identified: bool
+    """Whether an ID was seen, and the holder's age checked."""
+
+
+class AccountAdjusted(AccountEntry, frozen=True, tag="account.adjusted"):
+    cents: int
+    """From the house to the account, or the other way if it is negative."""
+    reason: str
+    sign_offs: tuple[str, ...]
+
+
+class AccountExcluded(AccountEntry, frozen=True, tag="account.excluded"):
+    days: Annotated[int, Meta(gt=0)] | None
+    """None for life."""
+
+
+class ExclusionLifted(AccountEntry, frozen=True, tag="exclusion.lifted"):
+    reason: str
+    authoriser: str
+
+
+class LimitsSet(AccountEntry, frozen=True, tag="limits.set"):
+    """For any 24 hours, and None for no limit. A looser limit waits a day to take effect."""
+
+    deposit_cents: Cents | None
+    spend_cents: Cents | None
