@@ -8,9 +8,8 @@ import framebuf
 from firmware.screens import passing
 from firmware.screens.colours import between
 
-_shades: "dict[int, bytes]" = {}
-_inks = bytearray(4)
-_PALETTE = framebuf.FrameBuffer(_inks, 4, 1, framebuf.GS8)
+_palettes: "dict[int, tuple[bytes, int, int, int]]" = {}
+_glyph: "list[object]" = [b"", 0, 0, framebuf.GS2_HMSB]  # reused, to spare the collector
 _CLEAR = 255  # no colour, so the paper shows through
 
 _TOP_BIAS = 8
@@ -72,9 +71,10 @@ class Font:
         self, canvas: "framebuf.FrameBuffer", text: str, x: int, y: int, ink: int, paper: int
     ) -> None:
         pair = paper << 4 | ink
-        if pair not in _shades:
-            _shades[pair] = bytes((_CLEAR, between(paper, ink, 1), between(paper, ink, 2), ink))
-        _inks[:] = _shades[pair]
+        if pair not in _palettes:
+            shades = bytes((_CLEAR, between(paper, ink, 1), between(paper, ink, 2), ink))
+            _palettes[pair] = shades, 4, 1, framebuf.GS8
+        palette, glyph = _palettes[pair], _glyph
         starts, glyphs, gap, blit = self._starts, self._glyphs, self._gap, canvas.blit
         y -= _TOP_BIAS
         for code in text.encode():
@@ -82,8 +82,8 @@ class Font:
             at = starts[at] << 8 | starts[at + 1]
             advance, rows = glyphs[at], glyphs[at + 2]
             if rows:
-                glyph = (glyphs[at + 3 :], advance - gap, rows, framebuf.GS2_HMSB)
-                blit(glyph, x, y + glyphs[at + 1], _CLEAR, _PALETTE)
+                glyph[0], glyph[1], glyph[2] = glyphs[at + 3 :], advance - gap, rows
+                blit(glyph, x, y + glyphs[at + 1], _CLEAR, palette)
             x += advance
 
     def centre(

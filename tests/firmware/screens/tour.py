@@ -53,7 +53,7 @@ TICKET = [
 
 
 def tour(bench):
-    for visit in (_arriving, _buying, _playing, _variations, _shows, _reading, _stops):
+    for visit in (_arriving, _buying, _playing, _variations, _extremes, _shows, _reading, _stops):
         for name in visit(bench):
             bench.wait(150)
             yield name
@@ -146,6 +146,23 @@ def _variations(bench):
     yield "wild"
     bench.connect(*Deal(CARDS[:3]).opening(balls=41, avoid=True, title="Avoid any line"))
     yield "death"
+
+
+def _extremes(bench):
+    long = "Wide Words Without End $({jumping})_ " * 4
+    texts = {"title": long, "pattern": long, "prize": long, "note": long, "long_odds": True}
+    offers = [offer(prices_cents=[99_999_999, 1], spots=[long, "é"], **texts)]
+    bench.connect(account=None).connect(offers=offers, balance_cents=2**40)
+    yield "long-lobby"
+    bench.press("CHOOSE")
+    yield "long-buy"
+    picks = {"rows": 6, "columns": 5, "letters": "", "free": False, "title": long}
+    deal = Deal([shuffled(75, 1)[:30]] * 200, shapes=[2**30 - 1], **picks)
+    bench.tell(*deal.opening(balls=70, title=long, prize=long), deal.phase("paused", long))
+    yield "long-play"
+    wins = [{"title": long, "cards": [1200], "cents": 2**34}] * 8
+    bench.tell(deal.result(2**37, wins=wins, note=long))
+    yield "long-result"
 
 
 def _shows(bench):
