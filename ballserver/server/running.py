@@ -16,6 +16,7 @@ from ballserver.server.control import serving_control
 from ballserver.server.serial_line import serving_serial
 from ballserver.server.server import Server
 from ballserver.server.tcp import serving_tcp
+from ballserver.witness.courier import carrying
 
 _LOCK_WAIT_S = 2  # A command that found no server has the hall for a moment.
 
@@ -33,6 +34,7 @@ async def running(
         server = Server(folder, stack.enter_context(folder.writer(wait_s=_LOCK_WAIT_S)), silence_ms)
         stack.callback(server.stop)
         await server.ask(Start(f"hardway {version('hardway')}"))
+        await stack.enter_async_context(carrying(server, config.witness))
         floor = server.floor
         address = await stack.enter_async_context(
             serving_tcp(floor, Address.parse(config.terminals))

@@ -1,0 +1,1 @@
+"""The hall's side of the regulator's witness (docs/witness.md)."""
