@@ -1,4 +1,4 @@
-"""The ST7789, ST7796 and ILI9342 drivers. The glass keeps the picture, and is sent only what changes.
+"""The ST7789, ST7796 and ILI9342 drivers. The glass keeps the picture, so only changes are sent.
 
 The three share MIPI's Display Command Set, and differ only in what they are told at start-up.
 """

@@ -8,11 +8,13 @@ import statistics
 import struct
 import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from ballserver.hall.commands import caller
+from ballserver.refusal import Refusal
 from host_tools.bench.hall import CHIP_SILENCE_MS, holds_cards, play, practice_hall, quick_programme
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.chip import ChipTerminal, Trace
@@ -28,6 +30,7 @@ _FRAME_END = 0xC0
 _LONGEST_PING_BYTES = 80
 _DRUMMED_BUTTON = 1  # It turns a page at most.
 _DRUM_MS = 310  # Long enough for the key's light to go out in between.
+_INTO_SIGNING_MS = 170
 _DEBOUNCE_NS = 10e6
 
 
@@ -66,10 +69,12 @@ def measure(image: Path, balls: int, say: Callable[[str], None]) -> Figures:
                 meter.buy()
                 say("Starting the game")
                 meter.drum(lambda: hall.do(caller.StartGame()))
-                while len(terminal.describe()["body"]["calls"]) < balls:
-                    hall.confirm_claims()
-                    meter.rest("play")
-                    meter.ball(lambda: hall.do(caller.CallBall()))
+                while len((view := meter.rest("play"))["body"]["calls"]) < balls:
+                    if hall.confirm_claims():
+                        meter.next_stage(view)
+                    else:
+                        with suppress(Refusal):  # A claim has just stopped the calling.
+                            meter.ball(lambda: hall.do(caller.CallBall()))
                 say("Playing the rest unpaced")
                 hall.do(caller.SetCalling("automatic", 0))
                 while terminal.describe()["screen"] != "result":
@@ -107,17 +112,21 @@ class _Meter:
         self._note("heap", self._terminal.heap_used_bytes() / 1000)
         return view
 
+    def next_stage(self, before: Description) -> None:
+        self._terminal.wait_for(lambda view: view["body"]["stage"] != before["body"]["stage"])
+
     def buy(self) -> None:
         terminal, goal = self._terminal, Goal(cards=CARDS)
-        while "BUY" not in (view := terminal.describe())["keys"][3] or (
-            view["body"].get("position", CARDS - 1) != CARDS - 1
-        ):
-            terminal.press(next_press(view, goal) or 0)
+        while True:
+            button = next_press(view := terminal.describe(), goal) or 0
+            if (view["screen"], view["keys"][button]) == ("buy", "BUY"):
+                break
+            terminal.press(button)
             terminal.wait_for(lambda view: view["settled"])
             self._note("press", self._response_ms(*self._trace.pressed[-1]))
         self.rest("buy")
         began_ns = terminal.chip.now_ns
-        self.drum(lambda: self._tap(3))
+        self.drum(lambda: self._tap(button, _INTO_SIGNING_MS))
         pressed_ns = next(at for at, _ in list(self._trace.pressed) if at >= began_ns)
         order_ns = next(first for first, _ in _frames(self._trace.sent) if first > pressed_ns)
         self._note("signed", (order_ns - pressed_ns) / 1e6)
@@ -127,7 +136,7 @@ class _Meter:
         before = len(self._trace.pressed)
         cause()
         for _ in range(4):
-            self._tap(_DRUMMED_BUTTON)
+            self._tap(_DRUMMED_BUTTON, _DRUM_MS)
         self._terminal.heap_used_bytes()
         self.rest("play")
         for at_ns, pin in list(self._trace.pressed)[before:]:
@@ -142,9 +151,9 @@ class _Meter:
         self._note("ball", (self._painted_ns(arrived_ns, *_BALL_AT) - arrived_ns) / 1e6)
         self._note("cards", (self._trace.painted[-1][0] - arrived_ns) / 1e6)
 
-    def _tap(self, button: int) -> None:
+    def _tap(self, button: int, until_next_ms: int) -> None:
         pin = self._terminal.cabinet.board.buttons[button]
-        edges = struct.pack(">BBHBBH", pin, 0, 60, pin, 1, _DRUM_MS - 60)
+        edges = struct.pack(">BBHBBH", pin, 0, 60, pin, 1, until_next_ms - 60)
         self._terminal.chip.signal(signals.LEVEL, edges)
 
     def _response_ms(self, pressed_ns: float, pin: int) -> float:

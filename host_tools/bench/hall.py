@@ -64,13 +64,11 @@ def play(seat: Seat, goal: Goal, until: Callable[[Description], object]) -> Desc
 def play_a_game(seat: Seat, goal: Goal) -> Description:
     """From the lobby or a result to the next result, once that has settled."""
     last = seat.describe().get("body", {}).get("game")
-    return play(
-        seat,
-        goal,
-        lambda view: (
-            view["screen"] == "result" and view["body"]["game"] != last and view["settled"]
-        ),
-    )
+
+    def ended(view: Description) -> bool:
+        return bool(view["screen"] == "result" and view["body"]["game"] != last and view["settled"])
+
+    return play(seat, goal, ended)
 
 
 def holds_cards(view: Description) -> bool:

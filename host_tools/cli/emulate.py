@@ -75,11 +75,10 @@ def measure_chip(
     else:
         numbers = ("Samples", "Median", "Worst", "Target")
         rows = [
-            (f"{f.what} ({f.unit})", len(f.samples), f"{f.median:.0f}", f"{max(f.samples):.0f}")
-            + (f.target or "",)
+            (f.what, f.unit, len(f.samples), round(f.median), round(max(f.samples)), f.target or "")
             for f in measured.figures
         ]
-        print_table(("Emulated RP2040", *numbers), rows, right=numbers)
+        print_table(("Emulated RP2040", "Unit", *numbers), rows, right=numbers)
         print(f"The game ended on call {measured.calls}.")
     raise typer.Exit(any(f.target and max(f.samples) > f.target for f in measured.figures))
 
