@@ -1,6 +1,5 @@
 """Why there is no session, in words for the status screen."""
 
-_NOISE = "The link is garbling messages."
 _SENTENCES = {
     "unanswered": "The server does not answer.",
     "silent": "The server has gone quiet.",
@@ -13,10 +12,10 @@ _SENTENCES = {
     "no-session": "The server has restarted.",
     "flooding": "This terminal sent too many messages.",
     "forged": "A message failed its check: noise, or the wrong key.",
-    "malformed": _NOISE,
-    "oversized": _NOISE,
-    "replayed": _NOISE,
-    "reordered": _NOISE,
+    "malformed": "A message was unreadable.",
+    "oversized": "A message was too long.",
+    "replayed": "A message came twice.",
+    "reordered": "A message went missing.",
 }
 
 
