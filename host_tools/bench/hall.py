@@ -1,5 +1,6 @@
 """A throwaway play-money hall, which accepts any build, with a rival to make up the two players."""
 
+import logging
 import random
 import tempfile
 import threading
@@ -24,6 +25,7 @@ from ballserver.link.floor import SILENCE_MS
 from ballserver.refusal import Refusal
 from ballserver.rules.programme import Programme
 from ballserver.rules.settings import Settings
+from ballserver.server import serial_line
 from ballserver.server.running import running_in_thread
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.provision import provision, wifi
@@ -129,6 +131,8 @@ def practice_hall(
     programme: Programme, serial_ports: Sequence[Path] = (), silence_ms: int = SILENCE_MS
 ) -> Iterator[PracticeHall]:
     """Its cards are the same every time, so that screens can be compared. Its draws are not."""
+    # An emulated board's port comes and goes, which is no news.
+    logging.getLogger(serial_line.__name__).setLevel(logging.ERROR)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hardway-")))
         folder = HallFolder(scratch / "hall")
