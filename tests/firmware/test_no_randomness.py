@@ -1,12 +1,18 @@
-"""The firmware holds no source of randomness: not in its source, and not in what it ships as."""
+"""The firmware holds no source of randomness: it names none, and plays without one."""
 
 import ast
 import re
 
 import pytest
 
+from host_tools.bench.hall import play_a_game, practice_hall, quick_programme
+from host_tools.emulator.provision import provision, wifi
+from host_tools.emulator.terminal import EmulatedTerminal
+from host_tools.emulator.unix_port import Conditions
+from host_tools.players import Goal
 from host_tools.release import build
 from host_tools.release.compiler import sources
+from tests.firmware.interpreter import micropython_path
 
 # Random numbers, and the usual ways to harvest noise or reach a generator from behind.
 FORBIDDEN = re.compile(
@@ -71,3 +77,14 @@ def test_both_searches_find_what_is_planted(tmp_path, source):
     (tmp_path / "planted.py").write_text(source)
     assert offences(source)
     assert compiled_offences(build(folder=tmp_path))
+
+
+def test_a_game_is_played_while_random_and_urandom_fail(tmp_path):
+    micropython_path()
+    terminal = EmulatedTerminal(tmp_path, conditions=Conditions(randomness=False))
+    with practice_hall(quick_programme()) as hall, hall.rival_playing():
+        provision(terminal, hall.enrol("T1"), wifi(*hall.address))
+        hall.seat_player("T1")
+        with terminal:
+            assert play_a_game(terminal, Goal())["screen"] == "result"
+    assert "Traceback" not in "".join(terminal.cabinet.console)

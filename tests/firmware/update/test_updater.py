@@ -117,11 +117,14 @@ def test_an_update_that_never_reaches_the_server_is_rolled_back_and_not_tried_ag
 
 
 def test_nothing_is_fetched_or_restarted_during_a_game(bench):
-    assert bench.run(bench.offer(NEW), between_games=False) == ["update-started"]
+    assert bench.run(bench.offer(NEW), between_games=False) == []
+    assert bench.run(ms=50) == ["update-started"]
+    bench.run(between_games=False)
     assert not (bench.flash / "incoming.image").exists()
     assert bench.run() == ["update-ready"]
     bench.run(between_games=False)
     assert not bench.updater.restart
+    assert bench.start().run(bench.offer(NEW), between_games=False) == ["update-done"]
 
 
 def test_lost_and_repeated_pieces_do_no_harm(bench):

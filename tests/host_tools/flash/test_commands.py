@@ -94,7 +94,10 @@ def test_a_terminal_takes_updates_and_comes_back_from_bad_ones(hall, tmp_path):
 
     assert [end.ok for end in journal(hall, UpdateEnded)] == [True, False, False, False, True]
     with hall.store() as store:
-        assert not [line for line in store.lines() if b"word" in line]
+        text = b"".join(store.lines()).decode()
+    assert SSID in text
+    assert wrong.password not in text
+    assert json.dumps(PASSWORD)[1:-1] not in text
 
 
 def test_orders_that_cannot_be_right_are_refused_and_not_recorded(hall):
