@@ -48,7 +48,12 @@ class HallFolder:
     def exists(self) -> bool:
         return self.database.exists()
 
-    def create(self, opening: OpenJournal, fresh: Callable[[int], bytes] = os.urandom) -> None:
+    def create(
+        self,
+        opening: OpenJournal,
+        fresh: Callable[[int], bytes] = os.urandom,
+        now: datetime | None = None,
+    ) -> None:
         """Make the keys and open the journal. If that is refused, no hall is left behind."""
         if self.exists or self.key_file.exists():
             raise Refusal("exists", f"{self.path} already holds a hall. Choose another folder.")
@@ -60,7 +65,9 @@ class HallFolder:
         write_private(draft, b"")  # SQLite gives its log files the database's permissions.
         try:
             with closing(Store(draft)) as store:
-                turn = _hall(store, keys, fresh).turn([Request(opening)], datetime.now(UTC), 0)
+                turn = _hall(store, keys, fresh).turn(
+                    [Request(opening)], now or datetime.now(UTC), 0
+                )
             turn.answers[0].checked()
             write_private(self.key_file, msgspec.json.encode(keys))
             draft.replace(self.database)

@@ -14,7 +14,7 @@ _SIGNALS = [
 
 
 def run_until_stopped(work: Coroutine[None, None, T]) -> T | None:
-    """The work's result, or None if a signal cancelled it. More signals don't cut the clean-up short."""
+    """The work's result, or None if a signal cancelled it. Its clean-up is never cut short."""
 
     async def run() -> T | None:
         loop, task = asyncio.get_running_loop(), asyncio.create_task(work)

@@ -21,7 +21,7 @@ CATALOGUE = Catalogue(None)
 PIN = "2468"
 
 
-def game(name, **parts):
+def game(name, /, **parts):
     """A shipped game with some settings changed: `game("line", claims={"claim": "automatic"})`."""
     rules = CATALOGUE.game(name)
     changes = {
@@ -87,7 +87,7 @@ class Bench:
         if not self.folder.exists:
             settings = Settings(**{"name": "Test Hall", "perm_cards": 300} | settings)
             opening = manager.OpenJournal(settings, CATALOGUE.profile(profile), by="manager")
-            self.folder.create(opening, self.fresh)
+            self.folder.create(opening, self.fresh, self.now)
         self.restart()
 
     def __enter__(self):
@@ -206,3 +206,32 @@ def sell_to_all(bench, game):
     cards = 6 if game.rules.cards.strips else min(game.rules.cards.most, 3)
     for player in bench.players[: game.rules.sales.most_players or None]:
         player.buy(game, 1 if game.rules.cards.kind == "picked" else cards)
+
+
+def refusal(bench, request):
+    """The code with which a request is refused, having moved no money."""
+    before = dict(bench.state.ledger.balances)
+    answer = bench.ask(request)
+    assert answer.message
+    assert bench.state.ledger.balances == before
+    return answer.code
+
+
+def blower_game(bench, name="line", **parts):
+    """A started game whose balls the test keys in, with one card for each player."""
+    balls = {"source": "keyed"} | parts.pop("balls", {})
+    started = bench.open_session(game(name, balls=balls, **parts), caller="live")
+    for player in bench.players:
+        player.buy(started)
+    bench.do(caller.StartGame())
+    return started
+
+
+def key_in(bench, game, balls):
+    for ball in balls:
+        if ball and ball not in game.balls:
+            bench.do(caller.KeyBall(ball))
+
+
+def face_of(game, player):
+    return game.cards_of(game.hands[player.account])[0].face

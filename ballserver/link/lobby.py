@@ -68,7 +68,7 @@ def _offer(hall: Hall, game: Game) -> Offer:
         offer=game.offer,
         title=plain(rules.title),
         pattern=plain(wording.pattern(rules) + (f" +{more} more" if more > 0 else "")),
-        prize=plain(wording.prize(hall.state, game, -1, max(rules.sales.prices_cents))),
+        prize=plain(wording.prize(hall.state, game, -1)),
         prices_cents=rules.sales.prices_cents,
         most=rules.cards.most,
         step=cards.STRIP_CARDS if rules.cards.strips else 1,

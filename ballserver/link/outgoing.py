@@ -131,7 +131,9 @@ def stage(state: State, of: Game, held: Sequence[Card]) -> bytes:
         game=of.id,
         index=index,
         count=max(len(stages), 1),
-        title=plain(wording.pattern(of.rules, index)),
+        title="No more chips"
+        if of.rules.spots and of.closed
+        else plain(wording.pattern(of.rules, index)),
         prize=plain(wording.prize(state, of, index, held[0].price_cents)),
         shapes=stages[index].pattern.shapes if stages else (),
         avoid=bool(stages) and stages[index].wins != "first",
@@ -180,7 +182,7 @@ def result(
         held_cents=sum(win.cents for win in wins if win.held),
         wins=[
             {
-                "title": plain(title),
+                "title": plain(wording.title_of(title)),
                 "cards": [win.card for win in alike[:_MOST_WINS]],
                 "cents": sum(win.cents + win.free_cents for win in alike),
             }

@@ -72,7 +72,7 @@ def _rules(state: State, game: Game) -> Iterator[str]:
     for index, stage in enumerate(rules.stages):
         yield f"{wording.pattern(rules, index)}: {wording.terms(stage.prize)}"
         if stage.jackpot:
-            yield f"Jackpot: {wording.prize(state, game, index, 0)} calls or fewer"
+            yield f"Jackpot: {wording.prize(state, game, index)} calls or fewer"
     for row in rules.paytable:
         yield f"{wording.title_of(row.pattern.name)} in {row.within}: {wording.terms(row.prize)}"
     for spot in rules.spots:
@@ -110,7 +110,8 @@ def _recall(state: State, outcome: Outcome) -> Iterator[str]:
     if outcome.patterns:
         yield f"Patterns: {', '.join(map(wording.title_of, outcome.patterns))}"
     for win in outcome.wins:
-        yield f"Card {win.card}, {win.title}: {dollars(win.cents + win.free_cents)}"
+        prize = dollars(win.cents + win.free_cents)
+        yield f"Card {win.card}, {wording.title_of(win.title)}: {prize}"
     yield f"Balls: {' '.join(map(str, outcome.balls)) or 'none'}"
     for card in outcome.cards:
         yield f"Card {card.number}: {card.spot or _face(card, outcome.layout)}"

@@ -10,7 +10,8 @@ from itertools import takewhile
 
 import msgspec
 
-from ballserver.game.game import Card, Game
+from ballserver.draw import link_before
+from ballserver.game.game import Card, Draw, Game, Hand
 from ballserver.hall.fleet import Terminal
 from ballserver.hall.hall import Hall
 from ballserver.hall.outcome import Outcome
@@ -91,6 +92,7 @@ class View:
         hand = game.hands[account]
         cards = game.cards_of(hand)
         shown = yield from self._catch_up(news, game, cards, hand.stake_cents)
+        yield from _balls(news, shown, game, _uncovered(game, hand))
         if shown.results < len(game.settled):
             shown.results = len(game.settled)
             yield outgoing.result(
@@ -117,7 +119,8 @@ class View:
 
     def _finish(self, news: News, game: Game, end: Outcome) -> Iterator[bytes]:
         if self._shown is None or self._shown.game == game.id:
-            yield from self._catch_up(news, game, end.cards, end.stake_cents)
+            shown = yield from self._catch_up(news, game, end.cards, end.stake_cents)
+            yield from _balls(news, shown, game, len(game.calls))
             yield outgoing.result(
                 news.hall.signer, game, end.account, end.stake_cents, end.wins, end
             )
@@ -136,7 +139,6 @@ class View:
             yield from outgoing.cards(game, dealt)
         if shown.stage is None or shown.results == len(game.settled):
             yield from _stage(news, shown, game, cards)
-        yield from _balls(news, shown, game)
         return shown
 
 
@@ -149,18 +151,36 @@ def _stage(news: News, shown: _Shown, game: Game, cards: Sequence[Card]) -> Iter
         yield outgoing.stage(news.hall.state, game, cards)
 
 
-def _balls(news: News, shown: _Shown, game: Game) -> Iterator[bytes]:
+def _uncovered(game: Game, hand: Hand) -> int:
+    """How many balls the player may see. A scratch card's stay hidden until each press."""
+    rules = game.rules
+    scratch = rules.paytable and not rules.stages and rules.claims.daub != "automatic"
+    if scratch and rules.balls.releases:
+        return max(hand.daubed_at, game.daubs_closed_at, rules.balls.before)
+    return len(game.calls)
+
+
+def _balls(news: News, shown: _Shown, game: Game, most: int) -> Iterator[bytes]:
     """Each draw's seal and then its balls. Keyed balls have neither seal nor link."""
-    spans = [(draw.first_ball + draw.called, draw.link, draw) for draw in game.sealed_ball_draws]
-    for index, (end, link, draw) in enumerate(spans or [(len(game.calls), "", None)]):
+    draws: Sequence[Draw | None] = game.sealed_ball_draws or [None]
+    for index, draw in enumerate(draws):
         if draw and index == shown.seals:
             shown.seals += 1
             yield outgoing.seal(game, draw)
+        end = min(draw.first_ball + draw.called if draw else len(game.calls), most)
         if shown.balls < end:
             span, shown.balls = (game.id, shown.balls, end), end
             if span not in news.shared:
+                link = _link_after(game, draw, end) if draw else ""
                 news.shared[span] = outgoing.balls(game, span[1], end, link)
             yield news.shared[span]
+
+
+def _link_after(game: Game, draw: Draw, balls: int) -> str:
+    link = bytes.fromhex(draw.link)
+    for call in reversed(game.calls[balls : draw.first_ball + draw.called]):
+        link = link_before(draw.numbers.index(call.ball) + 1, link)
+    return link.hex()
 
 
 def _phase(news: News, shown: _Shown, game: Game, undaubed: bool) -> Iterator[bytes]:

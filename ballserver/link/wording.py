@@ -36,19 +36,23 @@ def terms(prize: Prize) -> str:
     return " + ".join(filter(None, parts))
 
 
-def prize(state: State, game: Game, index: int, stake_cents: int) -> str:
+def prize(state: State, game: Game, index: int, stake_cents: int = 0) -> str:
     """What is being played for: a table's top prize, a jackpot still in reach, or a stage's own."""
     rules = game.rules
     if rules.spots:
         gaps = (gap for spot in rules.spots for gap in spot.between)
         return f"Up to {max(each.times for each in (*rules.spots, *gaps)).normalize():f}x"
     if rules.paytable:
-        best = max(prizes.prize_cents(row.prize, stake_cents) for row in rules.paytable)
-        return f"Up to {dollars(best)}"
+        at_cents = stake_cents or max(rules.sales.prices_cents)
+        best = max(
+            (row.prize for row in rules.paytable), key=lambda p: prizes.prize_cents(p, at_cents)
+        )
+        top = dollars(prizes.prize_cents(best, stake_cents)) if stake_cents else terms(best)
+        return f"Up to {top}"
     stage = rules.stages[index]
     if stage.jackpot and game.call <= (calls := state.lineup.jackpot_calls(stage.jackpot, rules)):
         return f"{dollars(payouts.jackpot_cents(state, game, stage.jackpot))} in {calls}"
-    if game.closed and not stage.prize.free_games:
+    if game.closed and stake_cents and not stage.prize.free_games:
         return dollars(prizes.prize_cents(stage.prize, stake_cents, game.sales_cents))
     return terms(stage.prize)
 

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from ballserver.hall import conductor
 from ballserver.hall.commands.base import Command, text
 from ballserver.hall.situation import PERM, Decision, Keep, Situation
+from ballserver.journal import merkle
 from ballserver.journal.entries import VERSION, fleet, hall, money
 from ballserver.refusal import Refusal
 from ballserver.rules import perm as perms
@@ -87,6 +88,8 @@ class OpenSession(Command, frozen=True):
         lineup, programme = s.state.lineup, self.programme
         _check_no_session(s)
         offered = {rules.digest: rules for rules in programme.games}
+        for rules in offered.values():
+            soundness.check(rules)
         soundness.check_programme(programme)
         if s.state.profile:
             s.state.profile.check(programme)
@@ -146,8 +149,10 @@ def _check_no_paper(s: Situation, kind: str) -> None:
 
 
 def _register(perm: perms.Perm, by: str) -> Decision:
-    registered = hall.PermRegistered(perm.digest, perm.kind, len(perm.numbers), by)
-    return [Keep(PERM, perm.digest, perm.encode()), registered]
+    file = perm.encode()
+    root = merkle.root_of(file.splitlines()).hex()
+    registered = hall.PermRegistered(perm.digest, perm.kind, len(perm.numbers), root, by)
+    return [Keep(PERM, perm.digest, file), registered]
 
 
 def _checked(settings: Settings) -> Settings:

@@ -1,0 +1,128 @@
+"""What the store and start-up guarantee."""
+
+import sqlite3
+import stat
+from contextlib import closing
+
+import msgspec
+import pytest
+
+from ballserver.hall import hall
+from ballserver.hall.commands import cashier, manager
+from ballserver.journal.entries import draws
+from ballserver.refusal import Refusal
+from ballserver.rules.programme import Programme
+from tests.halls import CATALOGUE, Bench, game, refusal, sell_to_all
+
+
+def sql(bench, statement, *values):
+    with closing(sqlite3.connect(bench.folder.database)) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
+def test_a_failed_commit_leaves_no_trace_and_the_request_can_be_made_again(bench):
+    player = bench.player(100)
+    deposit = cashier.Deposit("again", player.number, 500, by="cashier")
+    sql(bench, "ALTER TABLE postings RENAME TO elsewhere")
+
+    with pytest.raises(Refusal, match="can't be used"):
+        bench.ask(deposit)
+
+    assert player.balance == 100
+    sql(bench, "ALTER TABLE elsewhere RENAME TO postings")
+    assert bench.ask(deposit).balances[player.account] == 600
+
+
+def test_start_up_reads_the_snapshot_and_only_the_tail(bench, players, monkeypatch):
+    monkeypatch.setattr(hall, "SNAPSHOT_LINES", 25)
+    regular = bench.open_session("regular")
+    sell_to_all(bench, regular)
+    bench.play_until(regular, "claims")
+    before = msgspec.to_builtins(bench.state)
+    sql(bench, "UPDATE journal SET body = ? WHERE line = 5", b"never read")
+
+    bench.restart()
+
+    assert msgspec.to_builtins(bench.state) == before
+
+
+def test_a_snapshot_of_another_shape_is_passed_over(bench, players):
+    before = msgspec.to_builtins(bench.state)
+    sql(bench, "INSERT INTO records VALUES ('head', 'snapshot', ?)", b"from another version")
+
+    bench.restart()
+
+    assert msgspec.to_builtins(bench.state) == before
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE journal SET body = CAST(replace(body, '100000', '900000') AS BLOB)",
+        "DELETE FROM journal WHERE line = (SELECT max(line) FROM journal)",
+        "UPDATE journal SET body = x'00' WHERE line = 4",
+        "DELETE FROM records WHERE kind = 'head'",
+    ],
+)
+def test_the_hall_will_not_run_on_a_changed_journal(bench, players, damage):
+    sql(bench, damage)
+
+    with pytest.raises(Refusal, match=r"is damaged.*restore"):
+        bench.restart()
+
+
+def test_a_newer_database_is_refused(bench):
+    sql(bench, "UPDATE alembic_version SET version_num = '9999'")
+
+    with pytest.raises(Refusal, match="Upgrade Hardway"):
+        bench.restart()
+
+
+def test_the_hall_will_not_run_with_another_halls_key(bench, tmp_path):
+    with Bench(tmp_path / "other", seed=1) as other:
+        bench.folder.key_file.write_bytes(other.folder.key_file.read_bytes())
+
+    with pytest.raises(Refusal, match="another hall key"):
+        bench.restart()
+
+
+def test_there_is_one_writer(bench):
+    with pytest.raises(Refusal, match="already running"), bench.folder.writer():
+        pass
+
+
+def test_keys_and_database_are_private_to_their_owner(bench, players):
+    files = [bench.folder.key_file, *bench.folder.path.glob("hall.db*")]
+
+    assert len(files) == 4
+    assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
+
+
+def test_a_secret_is_kept_until_its_reveal_and_enters_the_journal_only_then(bench, players):
+    line = bench.open_session("line")
+    sell_to_all(bench, line)
+    bench.play_until(line, "claims")
+    (secret,) = bench.hall.store.records("secret").values()
+    uncalled = bench.hall.situation.order(line.draw_of("balls")).links[len(line.calls) + 1 :]
+    journal = b"".join(bench.hall.store.lines()).decode()
+    assert not any(hidden.hex() in journal for hidden in (secret, *uncalled))
+
+    bench.play_out(line)
+
+    assert bench.entries(draws.DrawRevealed)[0].secret == secret.hex()
+    assert bench.hall.store.records("secret") == {}
+
+
+def test_a_programme_that_breaks_the_halls_profile_is_refused_by_the_rules_name(tmp_path):
+    with Bench(tmp_path, "minnesota") as bench:
+        programme = Programme(name="big", games=(game("line", cards={"most": 37}),))
+
+        assert "most_cards" in bench.ask(manager.OpenSession(programme)).message
+        assert bench.state.lineup.session is None
+
+
+def test_real_money_never_becomes_play_money(bench, players):
+    assert refusal(bench, manager.SetProfile(CATALOGUE.profile("free-play"))) == "profile"
+    bench.do(manager.SetProfile(CATALOGUE.profile("washington")))
+    bench.restart()
+    assert bench.state.profile.name == "washington"
