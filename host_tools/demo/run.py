@@ -18,6 +18,7 @@ from host_tools.demo.house import demo_hall, seating
 from host_tools.demo.programme import programme_for
 from host_tools.demo.seat import Seat
 from host_tools.demo.staff import Staff, Tempo
+from host_tools.witness.naming import local_witness
 
 _FULL_SPEED = Tempo(ball_ms=0, pause_s=0, patience_s=120)
 _WATCHABLE = Tempo(ball_ms=1000, pause_s=1.5, patience_s=None)
@@ -92,8 +93,10 @@ async def with_page(plan: Plan, listen: str) -> None:
 async def _room(plan: Plan, scripted_from: int, reaction_s: float) -> AsyncIterator[_Room]:
     programme = programme_for(Catalogue(plan.path), plan.game or "regular", plan.terminals)
     async with AsyncExitStack() as stack:
-        config = Config(terminals="127.0.0.1:0")
-        server, address = await stack.enter_async_context(running(demo_hall(plan.path), config))
+        hall = demo_hall(plan.path)
+        witness = stack.enter_context(local_witness(plan.path / "demo" / "witness", hall))
+        config = Config(terminals="127.0.0.1:0", witness=witness)
+        server, address = await stack.enter_async_context(running(hall, config))
         seats = await stack.enter_async_context(seating(server, address, plan.terminals))
         for seat in seats[scripted_from:]:
             stack.enter_context(seat.scripted(reaction_s))

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from ballserver import config, control
 from ballserver.folder import HallFolder
-from ballserver.hall import recovery
 from ballserver.hall.commands.manager import Configure
 from ballserver.hall.state import State
 from ballserver.journal.checkpoint import Note
@@ -28,7 +27,7 @@ def use(hall: HallFolder, url: str, key: str, force: bool = False) -> None:
     """Unless forced, the witness must first cosign for this hall, so a slip stops no game."""
     url = checked_url(url)
     hall.config()  # A file that can't be read is refused, not rewritten.
-    state = _state(hall)
+    state = hall.state()
     if not force:
         _check_no_draw_waits(state, key)
         with hall.store() as store:
@@ -42,7 +41,7 @@ def use(hall: HallFolder, url: str, key: str, force: bool = False) -> None:
 
 def drop(hall: HallFolder) -> None:
     """The URL stays, because draws already committed still need their witness."""
-    _journal_key(hall, _state(hall), "")
+    _journal_key(hall, hall.state(), "")
 
 
 @contextmanager
@@ -56,13 +55,8 @@ def local_witness(path: Path, hall: HallFolder) -> Iterator[str]:
     with closing(register.Register(path)) as records, records.transaction():
         records.trust(hall.verifier())
     with serving(path, config.Address("127.0.0.1", 0)) as listening:
-        _journal_key(hall, _state(hall), listening.verifier.public_key.hex())
+        _journal_key(hall, hall.state(), listening.verifier.public_key.hex())
         yield listening.url
-
-
-def _state(hall: HallFolder) -> State:
-    with hall.store() as store:
-        return recovery.recover(store, recovery.Records(store), hall.verifier())[0]
 
 
 async def _cosigned(store: Store, url: str) -> Note:
