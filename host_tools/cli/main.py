@@ -24,6 +24,7 @@ _MODULES = (
     "witness",
     "draw",
     "rng",
+    "proof",
 )
 
 

@@ -46,6 +46,8 @@ class PermRegistered(LineupEntry, frozen=True, tag="perm.registered"):
     digest: Hash
     kind: str
     cards: int
+    root: Hash
+    """The Merkle root over the lines of its file, by which one face can be proved alone."""
     by: str
 
 
