@@ -23,6 +23,7 @@ class Drawer(Struct):
     """Counting has begun, so no more cash moves."""
     count: desk.DrawerCounted | None = None
     """The first of a pair."""
+    agreed_cents: int | None = None
 
 
 class Paper(Struct):
@@ -104,13 +105,16 @@ class Desk(Struct):
                 lineup.pools.setdefault(entry.jackpot, Pool()).extra_calls += entry.calls
 
     def _apply_to_drawer(self, entry: desk.DrawerEntry) -> None:
-        self.receipt = None
+        if not isinstance(entry, desk.DrawerCounted):
+            self.receipt = None
         match entry:
             case desk.DrawerOpened():
                 self.drawers[entry.drawer] = Drawer(entry.by, entry.time, entry.cents)
             case desk.DrawerCounted():
                 drawer = self.drawers[entry.drawer]
-                drawer.stopped, drawer.count = True, None if drawer.count else entry
+                first = drawer.count
+                drawer.agreed_cents = entry.cents if first and first.cents == entry.cents else None
+                drawer.stopped, drawer.count = True, None if first else entry
             case desk.DrawerClosed():
                 del self.drawers[entry.drawer]
 

@@ -19,11 +19,18 @@ def supervises(state: State, login: str) -> bool:
     return not SUPERVISORS.isdisjoint(state.staff.roles_of(login))
 
 
+def check_handles_money(state: State, by: str) -> None:
+    """Whatever a console allows, no technician, auditor or disabled login reaches the ledger."""
+    if by in state.staff.members and SIGNERS.isdisjoint(state.staff.roles_of(by)):
+        raise Refusal("forbidden", f"{by} has no role that handles money. Ask a cashier.")
+
+
 def for_payout(
     state: State, cents: int, by: str, signers: Sequence[str], *, verified: bool = True
 ) -> tuple[str, ...]:
     """Everyone who signs. `verified` says that the hall itself worked out what is owed."""
     rules = state.desk.rules
+    check_handles_money(state, by)
     for place, signer in enumerate(signers):
         if signer == by or signer in signers[:place]:
             raise Refusal("sign-off", f"{signer} has signed already. Ask another person.")

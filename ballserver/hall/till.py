@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
+from ballserver.hall.sign_offs import check_handles_money
 from ballserver.hall.situation import Decision, Keep, Situation
 from ballserver.hall.state import State
 from ballserver.journal.entries import desk, money
@@ -70,6 +71,7 @@ def receipt(
     after: int = 0,
 ) -> Decision:
     """It follows the first `after` lines of its decision, which is how its line is known."""
+    check_handles_money(s.state, by)
     number = s.state.desk.receipts + 1
     slip = Slip(s.state.tree.size + after + 1, title, tuple(items))
     return [

@@ -14,6 +14,13 @@ ExceptionKind = Literal[
     "witness",
     "new-key",
     "clock",
+    "void-sale",
+    "adjustment",
+    "variance",
+    "lone-payout",
+    "exclusion",
+    "desk-rules",
+    "restore",
 ]
 
 

@@ -34,7 +34,8 @@ def money_moved(report: Report) -> list[tuple[str, int]]:
 
 
 def money_held(report: Report) -> list[tuple[str, int]]:
-    """Whose the cash is at the end. It adds up to all cash taken in, less all paid out."""
+    """Whose the cash is at the end. It adds up to all cash taken in, less all paid out, give or
+    take the drawers' variances."""
     held = {_HELD["player"]: 0}
     for account, cents in report.balances.items():
         if (kind := accounts.kind_of(account)) != "cash":

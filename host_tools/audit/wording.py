@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ballserver.journal.entries.games import Win
 from ballserver.ledger import accounts
 from ballserver.ledger.money import dollars
+from ballserver.rules.game import Stage
 
 _MOST_LISTED = 8
 _MOST_CHARACTERS = 2000
@@ -18,7 +19,7 @@ def party(account: str) -> str:
         case "paper":
             return f"walk-in {whose}"
         case "cash":
-            return f"the {whose} cash drawer"
+            return "the safe" if whose == accounts.SAFE else f"the {whose} cash drawer"
         case "game":
             return f"the stakes of game {whose}"
         case "jackpot":
@@ -40,6 +41,11 @@ def listed(items: Iterable[object]) -> str:
 def cards(numbers: Iterable[int]) -> str:
     numbers = sorted(numbers)
     return f"card{'s' * (len(numbers) != 1)} {listed(numbers)}"
+
+
+def pattern(stage: Stage) -> str:
+    """In quotes, so that the pattern called “line” isn't taken for a line of the journal."""
+    return f"“{stage.pattern.name}”"
 
 
 def counted(count: int, noun: str) -> str:

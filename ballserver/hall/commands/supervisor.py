@@ -1,7 +1,7 @@
 """What those in charge sign for: the ball check, a jackpot's adjustment and the desk's rules."""
 
 from ballserver.game.lineup import Lineup, Pool
-from ballserver.hall import till
+from ballserver.hall import sign_offs, till
 from ballserver.hall.commands.base import Command, text
 from ballserver.hall.situation import Decision, Situation
 from ballserver.hall.state import State
@@ -74,6 +74,7 @@ def jackpots_of(lineup: Lineup) -> dict[str, Jackpot]:
 def check_adjustment(state: State, entry: desk.JackpotAdjusted) -> None:
     """A jackpot stays as it was shown to anyone who has bought a card for it."""
     name, lineup = entry.jackpot, state.lineup
+    sign_offs.check_handles_money(state, entry.by)
     if name not in jackpots_of(lineup):
         fix = "Open a session that plays for it first."
         raise Refusal("no-jackpot", f"There is no jackpot {name[:40]!r}. {fix}")

@@ -4,7 +4,22 @@ A check sees the state just before its entry, and raises `Breach`. An entry type
 neither move money nor touch a game.
 """
 
-from host_tools.audit.checks import calls, claims, draws, fleet, games, hall, money, sales
+from host_tools.audit.checks import (
+    calls,
+    claims,
+    drawers,
+    draws,
+    fleet,
+    games,
+    hall,
+    money,
+    overrides,
+    paper,
+    sales,
+    staff,
+    updates,
+)
 from host_tools.audit.checks.table import CHECKS
 
 __all__ = ["CHECKS", "calls", "claims", "draws", "fleet", "games", "hall", "money", "sales"]
+__all__ += ["drawers", "overrides", "paper", "staff", "updates"]

@@ -4,6 +4,7 @@ from ballserver.hall.fleet import Terminal
 from ballserver.journal.entries import fleet
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case
+from host_tools.audit.checks.desk import as_the_hall_must
 from host_tools.audit.checks.money import check_account
 from host_tools.audit.checks.table import checks
 from host_tools.audit.wording import party
@@ -62,6 +63,8 @@ def link_made(case: Case, entry: fleet.LinkMade) -> None:
 def seat_taken(case: Case, entry: fleet.SeatTaken) -> None:
     terminal = enrolled(case, entry.terminal)
     check_account(case, entry.account)
+    with as_the_hall_must(f"{party(entry.account)} was seated"):
+        case.state.desk.check_admitted(entry.account, case.now)
     need(
         terminal.account in ("", entry.account),
         f"{party(entry.account)} was seated at terminal {terminal.serial} while "

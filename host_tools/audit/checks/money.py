@@ -6,6 +6,7 @@ from ballserver.ledger import accounts
 from ballserver.ledger.money import dollars
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case
+from host_tools.audit.checks import desk
 from host_tools.audit.checks.table import checks
 from host_tools.audit.wording import party
 
@@ -51,6 +52,7 @@ def crosses_the_desk(case: Case, transfer: money.Transfer) -> None:
         or transfer.source in case.doubted,
         f"{moved}, but there was only {dollars(held_cents)} to take.",
     )
+    desk.check_cash(case, transfer, moved)
 
 
 @checks(money.AccountOpened)
@@ -74,3 +76,4 @@ def handpay_released(case: Case, entry: money.HandpayReleased) -> None:
         f"{released}, but only {dollars(case.state.ledger[held])} was being held.",
     )
     need(any(map(is_by_staff, entry.sign_offs)), f"{released} with nobody's sign-off.")
+    desk.check_signed(case, entry.cents, entry.by, entry.sign_offs, released)

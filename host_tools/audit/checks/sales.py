@@ -13,6 +13,7 @@ from firmware.wire.frames import statement
 from host_tools.audit import parsing, wording
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case
+from host_tools.audit.checks import desk
 from host_tools.audit.checks.draws import settling
 from host_tools.audit.checks.fleet import enrolled
 from host_tools.audit.checks.money import check_account, is_by_staff
@@ -52,6 +53,7 @@ def sold(case: Case, sale: games.CardsSold) -> None:
     funds_cents = state.ledger[sale.account] + state.ledger[credit]
     if sale.price_cents * len(sale.cards) > funds_cents and sale.account not in case.doubted:
         raise _breach(sale, f"though it had only {dollars(funds_cents)} to pay with")
+    desk.check_sale(case, game, sale)
 
 
 @checks(games.CardsReturned)
@@ -61,6 +63,7 @@ def returned(case: Case, entry: games.CardsReturned) -> None:
     need(entry.account in game.hands and not game.void, f"{taken}, where it had none in play.")
     need(not game.closed, f"{taken} after sales closed, when the hall could know who would win.")
     need(not game.rules.cards.sealed, f"{taken} after they had been opened.")
+    desk.check_return(case, entry)
 
 
 def _breach(sale: games.CardsSold, how: str, topic: str = "") -> Breach:
