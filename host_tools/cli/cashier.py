@@ -1,26 +1,35 @@
 """`hardway cashier`: accounts, cash and seats from the command line."""
 
-from typing import TYPE_CHECKING, Annotated
+from datetime import datetime
+from typing import Annotated
 
 import typer
 
+from ballserver.refusal import Refusal
+from host_tools.cli import counter, players, supervisor
+from host_tools.cli.desk import (
+    Account,
+    Amount,
+    Customer,
+    TransferId,
+    customer,
+    id_for,
+    say,
+    say_moved,
+)
 from host_tools.cli.options import Hall, Reason, ask, look
 from host_tools.cli.output import AsJson, print_json, print_table
-
-if TYPE_CHECKING:
-    from ballserver.hall.requests import Answer
+from host_tools.cli.passwords import Signer, signers
 
 app = typer.Typer()
 group = typer.Typer(
     help="Open accounts, take and pay out cash, seat players.", no_args_is_help=True
 )
 app.add_typer(group, name="cashier")
+for part in (players, counter, supervisor):
+    group.add_typer(part.commands)
 
-Account = Annotated[int, typer.Argument(help="The account's number.")]
-TransferId = Annotated[
-    str | None,
-    typer.Option("--id", help="Your own id for this transfer. A repeat moves no more money."),
-]
+Date = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")]
 
 
 @group.command("open")
@@ -28,22 +37,32 @@ def open_account(
     hall: Hall,
     name: Annotated[str, typer.Argument(help="The player's name. It stays out of the journal.")],
     pin: Annotated[str, typer.Option(help="4 to 8 digits, to sign in without the cashier.")] = "",
+    id_kind: Annotated[str, typer.Option(help="The ID that was shown, like passport.")] = "",
+    id_number: str = "",
+    id_expires: Date = None,
+    born: Date = None,
     as_json: AsJson = False,
 ) -> None:
-    """Open an account."""
+    """Open an account. With an ID, the player's age is checked and the ID is recorded."""
     from ballserver.hall.commands.cashier import OpenAccount
+    from ballserver.hall.holders import Identity
     from ballserver.journal.entries.money import AccountOpened
     from ballserver.ledger.accounts import number_of
 
-    number = number_of(ask(hall, OpenAccount(name, pin)).get(AccountOpened).account)
-    _say(as_json, f"Opened account {number}.", account=number)
+    identity = None
+    if id_kind and id_number and id_expires and born:
+        identity = Identity(id_kind, id_number, id_expires.date(), born.date())
+    elif id_kind or id_number or id_expires or born:
+        raise Refusal("identity", "An ID needs --id-kind, --id-number, --id-expires and --born.")
+    number = number_of(ask(hall, OpenAccount(name, pin, identity)).get(AccountOpened).account)
+    say(as_json, f"Opened account {number}.", account=number)
 
 
 @group.command()
 def deposit(
     hall: Hall,
     account: Account,
-    amount: Annotated[str, typer.Argument(help="Like 20 or 1,000.50.")],
+    amount: Amount,
     transfer_id: TransferId = None,
     as_json: AsJson = False,
 ) -> None:
@@ -51,8 +70,8 @@ def deposit(
     from ballserver.hall.commands.cashier import Deposit
     from ballserver.ledger.money import parse_amount
 
-    answer = ask(hall, Deposit(transfer_id or _new_id(), account, parse_amount(amount)))
-    _say_transfer(as_json, "Took", account, answer)
+    answer = ask(hall, Deposit(id_for(transfer_id), account, parse_amount(amount)))
+    say_moved(as_json, "Took", answer)
 
 
 @group.command()
@@ -62,6 +81,7 @@ def cash_out(
     amount: Annotated[
         str | None, typer.Argument(help="Leave it out to return unused games and pay everything.")
     ] = None,
+    signer: Signer = "",
     transfer_id: TransferId = None,
     as_json: AsJson = False,
 ) -> None:
@@ -70,8 +90,8 @@ def cash_out(
     from ballserver.ledger.money import parse_amount
 
     cents = None if amount is None else parse_amount(amount)
-    answer = ask(hall, CashOut(transfer_id or _new_id(), account, cents))
-    _say_transfer(as_json, "Pay out", account, answer)
+    answer = ask(hall, CashOut(id_for(transfer_id), account, cents, signers(hall, signer)))
+    say_moved(as_json, "Pay out", answer)
 
 
 @group.command()
@@ -80,7 +100,7 @@ def assign(hall: Hall, account: Account, terminal: str, as_json: AsJson = False)
     from ballserver.hall.commands.seats import AssignSeat
 
     ask(hall, AssignSeat(account, terminal))
-    _say(as_json, f"Account {account} is at {terminal}.", account=account, terminal=terminal)
+    say(as_json, f"Account {account} is at {terminal}.", account=account, terminal=terminal)
 
 
 @group.command()
@@ -89,7 +109,7 @@ def release(hall: Hall, account: Account, as_json: AsJson = False) -> None:
     from ballserver.hall.commands.seats import ReleaseSeat
 
     ask(hall, ReleaseSeat(account))
-    _say(as_json, f"Account {account} is signed out.", account=account)
+    say(as_json, f"Account {account} is signed out.", account=account)
 
 
 @group.command("return")
@@ -99,15 +119,27 @@ def return_cards(
     """Take back an account's cards for a game that has not started."""
     from ballserver.hall.commands.cashier import ReturnCards
 
-    _say_transfer(as_json, "Returned", account, ask(hall, ReturnCards(account, game, reason)))
+    say_moved(as_json, "Returned", ask(hall, ReturnCards(account, game, reason)))
 
 
 @group.command()
-def handpay(hall: Hall, account: Account, as_json: AsJson = False) -> None:
+def handpay(
+    hall: Hall,
+    account: Customer,
+    name: Annotated[str, typer.Option(help="The winner's legal name.")],
+    address: Annotated[str, typer.Option(help="The winner's address.")],
+    tax_id: Annotated[str, typer.Option(prompt="Taxpayer number", help="Asked for if left out.")],
+    identification: Annotated[str, typer.Option(help="The kind and number of the ID shown.")] = "",
+    signer: Signer = "",
+    as_json: AsJson = False,
+) -> None:
     """Release a prize that was held because it must be reported for tax."""
     from ballserver.hall.commands.cashier import ReleaseHandpay
+    from ballserver.hall.holders import Winner
 
-    _say_transfer(as_json, "Released", account, ask(hall, ReleaseHandpay(account)))
+    winner = Winner(name, address, tax_id, identification)
+    command = ReleaseHandpay(customer(account), winner, signers(hall, signer))
+    say_moved(as_json, "Released", ask(hall, command))
 
 
 @group.command()
@@ -116,14 +148,12 @@ def pin(hall: Hall, account: Account, pin: str, as_json: AsJson = False) -> None
     from ballserver.hall.commands.cashier import SetPin
 
     ask(hall, SetPin(account, pin))
-    _say(as_json, f"Account {account} has a new PIN.", account=account)
+    say(as_json, f"Account {account} has a new PIN.", account=account)
 
 
 @group.command()
 def statement(hall: Hall, account: Account, as_json: AsJson = False) -> None:
     """List every transfer into and out of an account."""
-    from datetime import datetime
-
     from ballserver.folder import HallFolder
     from ballserver.hall.commands.base import known_account
     from ballserver.ledger.money import dollars
@@ -149,34 +179,4 @@ def statement(hall: Hall, account: Account, as_json: AsJson = False) -> None:
             for posting in postings
         ),
         right=("Line", "Amount", "Balance"),
-    )
-
-
-def _new_id() -> str:
-    import secrets
-
-    return f"cli-{secrets.token_hex(8)}"
-
-
-def _say(as_json: bool, words: str, **fields: object) -> None:
-    if as_json:
-        print_json(fields)
-    else:
-        print(words)
-
-
-def _say_transfer(as_json: bool, verb: str, account: int, answer: "Answer") -> None:
-    from ballserver.journal.entries.money import Transfer
-    from ballserver.ledger import accounts
-    from ballserver.ledger.money import dollars
-
-    *_, transfer = (entry for entry in answer.entries if isinstance(entry, Transfer))
-    balance_cents = answer.balances[accounts.player(account)]
-    _say(
-        as_json,
-        f"{verb} {dollars(transfer.cents)}. Account {account} holds {dollars(balance_cents)}.",
-        id=transfer.id,
-        account=account,
-        cents=transfer.cents,
-        balance_cents=balance_cents,
     )

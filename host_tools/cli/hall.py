@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from host_tools.cli import passwords
 from host_tools.cli.options import Hall, HallArgument, ask, look
 from host_tools.cli.output import AsJson, print_json, print_table
 
@@ -21,18 +22,26 @@ def init(
     name: Annotated[str, typer.Option(help="The hall's name.")] = "Bingo Hall",
     profile: Annotated[str, typer.Option(help=_PROFILE_HELP)] = "unrestricted",
     timezone: Annotated[str, typer.Option(help=_ZONE_HELP)] = "UTC",
+    manager: Annotated[str, typer.Option(help="The first manager's login.")] = "manager",
+    password_file: passwords.PasswordFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make a new hall: its keys, its database and the first lines of its journal."""
+    """Make a new hall: its keys, its database, its journal and its first manager."""
+    from ballserver.hall.commands.staff import AddStaff, check_login
     from ballserver.rules.settings import Settings
     from host_tools.founding import found
 
+    login = check_login(manager)
+    hashed, made = passwords.new_password(login, password_file, ask=not as_json)
     hall = found(folder, Settings(name=name, timezone=timezone), profile)
+    ask(folder, AddStaff(login, login, ("manager",), hashed))
     key = hall.verifier()
     if as_json:
-        print_json({"origin": key.name, "key": str(key)})
+        print_json({"origin": key.name, "key": str(key), "manager": login, "password": made})
         return
     print(f"Made {name} in {folder}, under the {profile} profile.")
+    print(f"Its first manager signs in as {login}.")
+    passwords.show(login, made)
     print(f"Give the regulator this verifier key:\n  {key}")
     print(f"Keep a copy of {hall.key_file} somewhere safe. Then run: hardway serve {folder}")
 

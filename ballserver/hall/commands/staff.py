@@ -3,6 +3,7 @@
 import hmac
 import math
 import re
+from collections.abc import Collection
 from typing import get_args
 
 import msgspec
@@ -47,7 +48,11 @@ class AddStaff(Command, frozen=True):
     password: PasswordHash
 
     def decide(self, s: Situation) -> Decision:
-        login, roles, members = check_login(self.login), _roles(self.roles), s.state.staff.members
+        login, roles, members = (
+            check_login(self.login),
+            check_roles(self.roles),
+            s.state.staff.members,
+        )
         if login in members:
             raise Refusal("exists", f"The login {login!r} is taken. Choose another.")
         if len(members) >= MAX_STAFF:
@@ -69,7 +74,7 @@ class ChangeStaff(Command, frozen=True):
 
     def decide(self, s: Situation) -> Decision:
         login, member = _member(s, self.login)
-        roles = member.roles if self.roles is None else _roles(self.roles)
+        roles = member.roles if self.roles is None else check_roles(self.roles)
         enabled = member.enabled if self.enabled is None else self.enabled
         if s.state.staff.holding("manager") == [login] and not (enabled and "manager" in roles):
             fix = "Make someone else a manager first."
@@ -132,7 +137,7 @@ def _member(s: Situation, typed: str) -> tuple[str, Member]:
     return login, s.state.staff.members[login]
 
 
-def _roles(roles: tuple[Role, ...]) -> tuple[Role, ...]:
+def check_roles(roles: Collection[str]) -> tuple[Role, ...]:
     if not roles or not set(roles) <= set(ROLES):
         raise Refusal("roles", f"Give one or more of these roles: {', '.join(ROLES)}.")
     return tuple(role for role in ROLES if role in roles)

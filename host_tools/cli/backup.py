@@ -1,0 +1,71 @@
+"""`hardway backup` and `hardway restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from host_tools.cli.options import HallArgument
+from host_tools.cli.output import AsJson, print_json
+
+app = typer.Typer()
+
+
+@app.command()
+def backup(
+    folder: HallArgument,
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", help="A new file, or a folder to put a dated one in.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Copy a hall to one file, without its key or any draw's secret. It may be running."""
+    from datetime import UTC, datetime
+
+    from msgspec.structs import asdict
+
+    from ballserver.backup import back_up
+    from ballserver.folder import HallFolder
+
+    if out.is_dir():
+        out /= f"hall-{datetime.now(UTC):%Y%m%d-%H%M%S}.backup"
+    hall = HallFolder(folder)
+    manifest = back_up(hall, out)
+    if as_json:
+        print_json(asdict(manifest) | {"file": str(out)})
+        return
+    print(f"Backed up {manifest.lines:,} journal lines to {out}. It holds players' details.")
+    print(f"A restore also needs {hall.key_file}. Keep a copy of that apart from the backups.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file from `hardway backup`.")],
+    folder: HallArgument,
+    key: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your copy of hall.key, unless DIR still has it."),
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Set aside the hall that is in DIR.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a hall from a backup. The games that were open are voided and refunded."""
+    from ballserver import backup
+    from ballserver.folder import HallFolder
+    from host_tools.author import author
+
+    restored = backup.restore(file, HallFolder(folder), key, author(), replace=replace)
+    if as_json:
+        print_json(restored)
+        return
+    manifest = restored.backup
+    print(
+        f"Restored {manifest.lines:,} journal lines to {folder}, as they were at {manifest.time}."
+    )
+    if restored.voided:
+        print(f"These games were open, and are void and refunded: {', '.join(restored.voided)}.")
+    if restored.set_aside:
+        print(f"What was there is now in {restored.set_aside}. Keep it for the regulator.")
+    print("Cash that moved after the backup is not in the books: settle it from the receipts.")
