@@ -38,6 +38,8 @@ class Bench(Struct, frozen=True):
     """Without it, the link shares the USB port."""
 
     def __post_init__(self):
+        if self.soak_games < 4:
+            raise Refusal("bench", "soak_games must be 4 or more, to compare the heap over them.")
         if self.board not in models.NAMES:
             raise Refusal("board", f"The board must be one of {', '.join(models.NAMES)}.")
 

@@ -32,6 +32,11 @@ def tour(station):
     yield "pin"
     play(box, visitor, lambda view: view["screen"] == "lobby")
     yield "lobby"
+    station.press("MENU")
+    yield "menu"
+    box.press(3)
+    station.showing("page")
+    yield "rules"
     play(station.hall.rival, Goal(), holds_cards)
     play(box, visitor, lambda view: view["screen"] == "buy" and view["body"]["position"] == 11)
     yield "buy"
@@ -49,11 +54,6 @@ def tour(station):
         station.confirm()
     station.showing("result")
     yield "result"
-    station.press("MENU")
-    yield "menu"
-    box.press(3)
-    station.showing("page")
-    yield "rules"
     box.ask("door", open=True)
     yield "door"
     box.ask("door", open=False)
@@ -90,7 +90,7 @@ def test_every_screen_is_as_recorded(set_up, bench, board, request):
     size = f"{screen.width}x{screen.height}"
     recording = request.config.getoption("--record", False)
     hashes, seen = json.loads(HASHES.read_text()), {}
-    recorded = {} if recording else hashes[size]
+    recorded = {} if recording else hashes.get(size, {})
     for name in tour(station):
         picture = come_to_rest(station.box, recorded.get(name))
         seen[name] = digest(picture)
@@ -100,7 +100,7 @@ def test_every_screen_is_as_recorded(set_up, bench, board, request):
             (PICTURES / size).mkdir(parents=True, exist_ok=True)
             (PICTURES / size / f"{name}.png").write_bytes(png.encode(picture, level=9))
         else:
-            assert seen[name] == recorded[name], f"{name} has changed. If it should have, --record."
+            assert seen[name] == recorded.get(name), f"{name} has changed. If it should, --record."
     if recording:
         HASHES.write_text(json.dumps(hashes | {size: seen}, indent=2) + "\n")
     else:

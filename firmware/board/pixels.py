@@ -23,6 +23,8 @@ def expand_plain(
 
 
 try:
-    from firmware.board.pixels_viper import expand
+    from firmware.board import pixels_viper
+
+    expand = pixels_viper.expand
 except (ImportError, SyntaxError):
     expand = expand_plain

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     ptr16: TypeAlias = Any
 
 
-@micropython.viper
+@micropython.viper  # type: ignore[untyped-decorator]
 def expand(out: ptr16, pixels: ptr8, colours: ptr16, at: int, width: int, rows: int):  # type: ignore[no-untyped-def]
     to = 0
     for _ in range(rows):

@@ -14,6 +14,7 @@ from typing import Any, Self
 import numpy as np
 import serial
 
+from ballserver.refusal import Refusal
 from firmware.testing import frames
 from firmware.wire.framing import Deframer, enframe
 from host_tools.bench.relay import Relay
@@ -144,3 +145,14 @@ class Box:
                     self._view = answer["view"]
                     self._answer = answer if "ticket" in answer else self._answer
                     self._heard.notify_all()
+
+
+def bring_up(port: str, patience_s: float) -> None:
+    """Put the colour and button test on a board's screen."""
+    with Box(port, patience_s=patience_s) as box:
+        try:
+            box.wait_for(lambda view: view)
+            box.ask("bring-up")
+        except TimeoutError:
+            fix = "Check the port, and that it was flashed with --test."
+            raise Refusal("no-answer", f"No test build answers on {port}. {fix}") from None

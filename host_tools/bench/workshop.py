@@ -18,7 +18,7 @@ from fastapi.responses import FileResponse
 from ballserver.catalogue import Catalogue
 from ballserver.config import Address
 from ballserver.refusal import Refusal
-from host_tools.bench.box import Box
+from host_tools.bench.box import bring_up
 from host_tools.bench.hall import CHIP_SILENCE_MS, practice_hall, quick_programme
 from host_tools.emulator import page
 from host_tools.emulator.provision import provision, wifi
@@ -89,9 +89,7 @@ def _keep_running(
         provision(terminal, identity, network, release)
         with terminal:
             if job.bring_up:
-                with Box(str(terminal.usb), patience_s=terminal.patience_s) as box:
-                    box.wait_for(lambda view: view)
-                    box.ask("bring-up")
+                bring_up(str(terminal.usb), terminal.patience_s)
             _say(news)
             running = release
             while release is running:

@@ -59,6 +59,15 @@ def emulate(
         workshop.run(job)
 
 
+@app.command("bring-up")
+def bring_up_board(port: Annotated[str, Option(help="The board's serial port.")]) -> None:
+    """Show the colour and button test on a board that was flashed with --test."""
+    from host_tools.bench.box import bring_up
+
+    bring_up(port, patience_s=15)
+    print("Check the colours against their names, then press each button.")
+
+
 @group.command("chip")
 def measure_chip(
     image: Annotated[Path, Option(help="MicroPython for the RP2040, as a .uf2.")],

@@ -1,6 +1,6 @@
 """An RP2040 as a board's processor: rp2040py runs a real MicroPython image, cycle by cycle.
 
-The firmware's SPI, pin, PWM and UART calls reach the chip's own registers. rp2040py charges no time
+The firmware's SPI, pin and UART calls reach the chip's own registers. rp2040py charges no time
 for the SPI bus, so `now_ns` adds what each byte would take on the wire. The screen is described
 through the test channel, so only a test build has a description.
 """
@@ -122,8 +122,9 @@ class Chip:
         screen = cabinet.board.screen
         for pin, level in cabinet.input_levels():
             mcu.gpio[pin].set_input_value(bool(level))
-        for pin in {screen.cs, screen.dc, screen.backlight, screen.reset} - {None}:
-            self._watch(pin)
+        for output in (screen.cs, screen.dc, screen.backlight, screen.reset):
+            if output is not None:
+                self._watch(output)
         self._spi = mcu.spi[screen.bus]
         self._spi.on_transmit = self._clock_out
         self._uart = mcu.uart[cabinet.board.uart[0]]
@@ -133,13 +134,14 @@ class Chip:
 
         # rp2040py raises the UART's transmit interrupt for ever. Its FIFO never fills, so the
         # driver has no need of it.
-        uart = self._uart
+        uart: Any = self._uart
         uart.check_interrupts = lambda: mcu.set_interrupt(
             uart.irq, bool(uart.read_uint32(UARTIMIS) & UARTRXINTR)
         )
 
         # Cleared, SysTick reloads at the next cycle, and `neopixel` times its bits by that.
-        systick, set_systick = mcu.ppb.systick_timer, mcu.ppb.systick_timer.set
+        systick: Any = mcu.ppb.systick_timer
+        set_systick = systick.set
         systick.set = lambda value, *_: set_systick(value or systick.top)
 
         # rp2040py's host answers each request for data at once, if need be with nothing, which
@@ -154,7 +156,7 @@ class Chip:
 
         mcu.usb_ctrl.on_endpoint_read = wait_for_data
 
-    def _watch(self, number: Any) -> None:
+    def _watch(self, number: int) -> None:
         pin, cabinet = self._mcu.gpio[number], self._rig.cabinet
 
         def moved(*states: object) -> None:

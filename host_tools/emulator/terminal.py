@@ -20,6 +20,8 @@ from host_tools.emulator.supervisor import Processor, Rig, Start, Supervisor
 from host_tools.emulator.unix_port import Conditions, UnixPort
 from host_tools.release import host_architecture
 
+__all__ = ["DEFAULT_BOARD", "Conditions", "EmulatedTerminal"]
+
 DEFAULT_BOARD = "cabinet"
 
 _EDGE_MS = 15  # Longer than the firmware's debounce.
