@@ -71,7 +71,7 @@ class Auditor:
             raise Halt(f"This entry's time, {time!r}, is not a date and time in UTC.")
         before, case.memory.time = parsing.parse_time(case.memory.time), time
         case.now, self._report.first_time = now, self._report.first_time or time
-        if before and before - now > _CLOCK_SLACK:
+        if before and before - now > _CLOCK_SLACK and case.state.lineup.sessions_opened:
             seconds = round((before - now).total_seconds())
             case.note("clock", f"The hall's clock went back by {seconds:,} seconds.")
 
@@ -137,8 +137,12 @@ class Auditor:
             return False
         if not self._owed:
             return self._passes(transfer, "")
-        due = self._owed.popleft()
+        due = self._owed[0]
+        if transfer in self._owed:
+            self._check_nothing_owed()
+            return False
         if replace(transfer, id=due.id) == due:
+            self._owed.popleft()
             problem = (
                 f"This transfer is numbered {transfer.id} where {due.id} is due. It was altered, "
                 "or lines before it have been added or removed."
@@ -150,7 +154,6 @@ class Auditor:
             problem += f"it to be recorded as {due.reason!r}, by the hall and at the same time."
         else:
             problem += f"{described(due)} ({due.reason})."
-        self._owed.appendleft(due)
         self._write_off(Breach(problem))
         return False
 

@@ -1,6 +1,5 @@
 """What the auditor brings from outside the export: keys, and checkpoints seen earlier."""
 
-import base64
 import codecs
 import re
 from dataclasses import dataclass
@@ -9,8 +8,6 @@ from pathlib import Path
 from ballserver.journal.checkpoint import MAX_NOTE_BYTES, Note
 from ballserver.journal.keys import Verifier
 from ballserver.refusal import Refusal
-
-_NOTE_KEY = re.compile(r"[^\s+]+\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})")
 
 
 @dataclass(frozen=True)
@@ -33,12 +30,12 @@ def read_hall_key(path: Path) -> Verifier:
 def read_witness_key(path: Path) -> str:
     """From a verifier key, of either the note or the cosignature kind, or from bare hex."""
     text = _text(path)
-    if key := _NOTE_KEY.fullmatch(text):
-        return base64.b64decode(key[1])[1:].hex()
     if re.fullmatch(r"[0-9a-fA-F]{64}", text):
         return text.lower()
-    fix = "Give one line like NAME+8 hex digits+base64, or 64 hex digits."
-    raise Refusal("key", f"{path} is not a witness's public key. {fix}")
+    try:
+        return Verifier.parse(text).public_key.hex()
+    except Refusal as refusal:
+        raise Refusal("key", f"{path}: {refusal} Give your witness's public key.") from None
 
 
 def read_checkpoint(path: Path) -> Note:

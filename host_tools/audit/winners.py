@@ -86,7 +86,7 @@ def had_it_gone_on(game: Game, balls: Sequence[int]) -> Iterator[tuple[str, list
             break
         barred |= cards
         yield (
-            f"{named(game, cards)} would have won {stage.pattern.name}{when}",
+            f"{named(game, cards)} would have won {wording.pattern(stage)}{when}",
             list(holders(game, cards)),
         )
     rest.calls = rest.calls[: max(game.rules.balls.releases, default=len(balls))]

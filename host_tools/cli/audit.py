@@ -1,7 +1,10 @@
 """`hardway export`, `audit` and `recall`: the regulator's commands."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +13,13 @@ import typer
 from host_tools.cli.output import AsJson, print_json
 
 app = typer.Typer()
+
+_DAY = ["%Y-%m-%d"]
+
+
+def _replays(flag: str, help: str, formats: list[str] | None = None) -> object:
+    panel = "Which games the report replays (all are audited)"
+    return typer.Option(flag, help=help, formats=formats, rich_help_panel=panel)
 
 
 @app.command()
@@ -58,6 +68,20 @@ def audit(
     save: Annotated[
         Path | None, typer.Option(metavar="STATE", help="If it passes, save the state here.")
     ] = None,
+    page: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE", help="Write an HTML report.")
+    ] = None,
+    first_day: Annotated[
+        datetime | None, _replays("--from", "Games from this day on.", formats=_DAY)
+    ] = None,
+    last_day: Annotated[
+        datetime | None, _replays("--to", "Games up to and including this day.", formats=_DAY)
+    ] = None,
+    game: Annotated[
+        str, _replays("--game", "The game with this id, or those with this title.")
+    ] = "",
+    terminal: Annotated[str, _replays("--terminal", "Games played at this terminal.")] = "",
+    account: Annotated[int | None, _replays("--account", "Games that this account played.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Recompute every ball, winner and cent of an export."""
@@ -68,13 +92,61 @@ def audit(
         frozenset(map(trust.read_witness_key, witness or ())),
         tuple(map(trust.read_checkpoint, checkpoint or ())),
     )
+    if not page and (first_day or last_day or game or terminal or account):
+        raise typer.BadParameter("That chooses the games in a report. Add --report FILE.")
     with _progress_bar("Auditing") as progress:
-        report = run.audit(out, trusted, resume=resume, save=save, progress=progress)
+        audit_it = partial(run.audit, out, trusted, resume=resume, save=save, progress=progress)
+        if page:
+            from host_tools.audit.page.dossier import Selection
+            from host_tools.audit.page.render import reporting
+
+            days = [day.date() if day else None for day in (first_day, last_day)]
+            player = f"player:{account}" if account else ""
+            report = reporting(page, Selection(days[0], days[1], game, terminal, player), audit_it)
+        else:
+            report = audit_it()
     if as_json:
         print_json(report)
     else:
-        print(*summary.text(report), sep="\n")
+        _print(summary.text(report))
+        if page:
+            print(f"\nThe report is in {page}.")
+        if save:
+            print(f"\nThe state is saved in {save}." if report.ok else "\nNo state was saved.")
     raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command()
+def recall(
+    source: Annotated[Path, typer.Argument(help="An export, or a hall's folder.")],
+    game: Annotated[str, typer.Argument(help="A game's id, such as g12.")] = "",
+    account: Annotated[int | None, typer.Option(help="The player's account number.")] = None,
+    seat: Annotated[int | None, typer.Option(help="The player's seat.")] = None,
+    at: Annotated[
+        str, typer.Option(metavar="TIME", help="About when, like 19:45 or '2026-06-01 19:45'.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show one game's balls, claims, link drops and payments, to settle a dispute."""
+    from host_tools.audit.recall import recall as recalling
+
+    players = (account is not None) + (seat is not None)
+    if players > 1 or not (game or players):
+        raise typer.BadParameter("Give a game's id, or one of --account and --seat.")
+    question = recalling.Question(game=game, account=account, seat=seat, at=at)
+    with _progress_bar("Reading") as progress:
+        recalled = recalling.recall(source, question, progress)
+    if as_json:
+        print_json(recalled)
+    else:
+        _print(recalling.text(recalled))
+
+
+def _print(lines: Iterable[str]) -> None:
+    """A hall's name may have letters that this console can't show."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        print(line.encode(encoding, errors="replace").decode(encoding))
 
 
 @contextmanager

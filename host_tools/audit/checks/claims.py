@@ -37,7 +37,7 @@ def made(case: Case, entry: games.ClaimMade) -> None:
         good = winners.claimable(game, stage, entry.cards)
     if bad := set(entry.cards) - good:
         raise Breach(
-            f"{what}, but {wording.cards(bad)} could not claim {stage.pattern.name} on call "
+            f"{what}, but {wording.cards(bad)} could not claim {wording.pattern(stage)} on call "
             f"{game.call}."
         )
     allowed = {games.AUTOMATIC: rules.claims.claim == "automatic"}
@@ -54,7 +54,7 @@ def refused(case: Case, entry: games.ClaimRefused) -> None:
     if game.stage and (good := winners.claimable(game, game.stage, cards)):
         raise Breach(
             f"A good claim was refused in game {game.id}: {winners.named(game, good)} had won "
-            f"{game.stage.pattern.name} on call {game.call}."
+            f"{wording.pattern(game.stage)} on call {game.call}."
         )
 
 
@@ -115,7 +115,7 @@ def check_all_heard(game: Game, stage: Stage, contenders: dict[int, list[int]]) 
         unheard |= winners.earliest(contenders) - game.claims.keys()
     need(
         not unheard,
-        f"{stage.pattern.name} was settled in game {game.id} without "
+        f"{wording.pattern(stage)} was settled in game {game.id} without "
         f"{winners.named(game, unheard)}, who had also won it and was given no chance to claim.",
     )
 
@@ -143,7 +143,7 @@ def _is_awaited(game: Game, card: int) -> bool:
 
 def _passed_over(game: Game, stage: Stage, race: Race, call: int, cards: set[int]) -> Breach:
     return Breach(
-        f"{winners.named(game, cards)} had won {stage.pattern.name} on call {call} of game "
+        f"{winners.named(game, cards)} had won {wording.pattern(stage)} on call {call} of game "
         f"{game.id}, but the hall called another ball without giving a chance to claim.",
         line=race.moved_on[call],
     )

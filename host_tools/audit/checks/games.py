@@ -56,7 +56,7 @@ def closed(case: Case, entry: games.GameClosed) -> None:
 def stage_settled(case: Case, entry: games.StageSettled) -> None:
     game, stage = claims.open_stage(case, entry, entry.call, "A prize was settled")
     contenders = claims.check_no_bingo_passed(case, game)
-    name = f"{stage.pattern.name} in game {game.id}"
+    name = f"{wording.pattern(stage)} in game {game.id}"
     need(
         game.claims or len(game.barred) == len(game.cards),
         f"{name} was settled, paying {awards(entry.wins)}, though nobody had a good claim.",
@@ -77,7 +77,7 @@ def _note_unclaimed(case: Case, game: Game, stage: Stage, made: dict[int, list[i
         call = min(min(made[card]) for card in cards)
         case.note(
             "unclaimed",
-            f"{party(account)} had {stage.pattern.name} on call {call} of game {game.id} with "
+            f"{party(account)} had {wording.pattern(stage)} on call {call} of game {game.id} with "
             f"{wording.cards(cards)}, but no claim in time is on record. The prize went to "
             f"{winners.named(game, game.claims)} on call {game.call}.",
             game.id,

@@ -1,0 +1,1 @@
+"""The report to hand in: one self-contained, printable HTML file."""

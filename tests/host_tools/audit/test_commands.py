@@ -1,0 +1,57 @@
+"""`hardway export`, `audit` and `recall`, run as a regulator runs them."""
+
+import json
+
+import pytest
+
+from ballserver.refusal import Refusal
+from host_tools.audit import trust
+from tests.host_tools.audit.copies import lines_of, put_lines
+from tests.host_tools.audit.dishonest import WITNESS, WITNESS_KEY
+from tests.tools import hardway
+
+
+def test_a_running_hall_is_exported_audited_and_recalled(floor, tmp_path):
+    floor.play()
+    out, state = floor.out, tmp_path / "state"
+    assert hardway("export", floor.folder.path, out).returncode == 0
+    ran = hardway("audit", out, "--key", out / "hall.vkey", "--save", state, "--json")
+    report = json.loads(ran.stdout)
+    assert (ran.returncode, ran.stderr, report["ok"], report["findings"]) == (0, "", True, [])
+
+    floor.play()
+    month, page = tmp_path / "month", tmp_path / "report.html"
+    assert hardway("export", floor.folder.path, month, "--since", out).returncode == 0
+    ran = hardway("audit", month, "--resume", state, "--report", page, "--account", 1)
+    assert (ran.returncode, ran.stdout.splitlines()[0]) == (0, "PASSED: NO FINDINGS")
+    assert b'"game":"g2"' in page.read_bytes()
+    assert hardway("recall", floor.folder.path, "--seat", 1).stdout.startswith("Game g2, Any Line")
+
+
+def test_a_finding_is_exit_status_1_with_its_line(copy):
+    put_lines(copy, [*lines_of(copy)[:5], b"{"])
+    ran = hardway("audit", copy, "--json")
+    report = json.loads(ran.stdout)
+    assert (ran.returncode, report["ok"], report["findings"][0]["line"]) == (1, False, 6)
+    assert "not a journal entry" in report["findings"][0]["problem"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_keys_and_checkpoints_read_the_same_however_they_were_saved(evening, tmp_path, encoding):
+    def saved(text):
+        (tmp_path / "file").write_text(f"\n {text} \n\n", encoding=encoding, newline="\r\n")
+        return tmp_path / "file"
+
+    checkpoint = (evening.out / "checkpoint").read_text(encoding="utf-8")
+    assert trust.read_checkpoint(saved(checkpoint)) == trust.read_checkpoint(evening.out)
+    assert trust.read_hall_key(saved(WITNESS.verifier)) == WITNESS.verifier
+    for key in (WITNESS.verifier, WITNESS_KEY.upper()):
+        assert trust.read_witness_key(saved(key)) == WITNESS_KEY
+
+
+@pytest.mark.parametrize(
+    "read", [trust.read_hall_key, trust.read_witness_key, trust.read_checkpoint]
+)
+def test_the_wrong_file_for_a_key_or_checkpoint_is_refused_by_name(evening, read):
+    with pytest.raises(Refusal, match=r"journal\.jsonl"):
+        read(evening.out / "journal.jsonl")
