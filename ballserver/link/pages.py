@@ -9,6 +9,7 @@ from ballserver.game.game import Card, Game
 from ballserver.hall.hall import Hall
 from ballserver.hall.outcome import Outcome, outcome_of
 from ballserver.hall.state import State
+from ballserver.journal.entries.games import GameOpened
 from ballserver.ledger.money import dollars
 from ballserver.link import wording
 from ballserver.link.outgoing import message, plain
@@ -40,8 +41,7 @@ def page(hall: Hall, account: str, topic: str, index: int) -> bytes:
 def _chapters(hall: Hall, account: str, topic: str) -> Iterator[Chapter]:
     state = hall.state
     if topic.startswith("rules:"):
-        name = topic.removeprefix("rules:")
-        if game := next((g for g in state.lineup.games.values() if name in (g.id, g.offer)), None):
+        if game := _game_named(hall, topic.removeprefix("rules:")):
             yield game.rules.title, list(_rules(state, game))
     elif topic == "games" and account:
         for game in state.lineup.games_of(account):
@@ -61,6 +61,19 @@ def _chapters(hall: Hall, account: str, topic: str) -> Iterator[Chapter]:
                 for p in postings
             ]
             yield title, lines or ["None yet."]
+
+
+def _game_named(hall: Hall, name: str) -> Game | None:
+    """By its id or its offer. One that has ended is given as it was when it opened."""
+    lineup = hall.state.lineup
+    if game := next(
+        (each for each in lineup.games.values() if name in (each.id, each.offer)), None
+    ):
+        return game
+    for _, opened in hall.store.entries(GameOpened, game=name) if name else ():
+        assert isinstance(opened, GameOpened)
+        return Game(name, opened.session, opened.rules, lineup.rules[opened.rules], opened.perm)
+    return None
 
 
 def _rules(state: State, game: Game) -> Iterator[str]:

@@ -165,5 +165,14 @@ def test_the_rules_page_gives_every_prize(hall, name):
     assert len(prizes) >= len(rules.stages) + len(rules.paytable) + len(rules.spots)
 
 
+def test_the_rules_of_a_game_that_has_ended_are_still_in_reach(hall):
+    peer, _ = start_manual_game(hall, game("line"))
+    hall.do(caller.VoidGame("g1", "Fire alarm"))
+
+    peer.send("ask", topic="rules:g1", index=0)
+
+    assert "Line: 75% of sales" in peer.until("page")["lines"]
+
+
 def test_text_is_brought_down_to_the_terminals_alphabet():
     assert plain("Café “Número” 7×8\n日") == 'Cafe "Numero" 7x8??'
