@@ -1,4 +1,4 @@
-"""`hardway serve`: run a hall until it is stopped."""
+"""`hardway serve`, which runs a hall until it is stopped, and the certificate that it needs."""
 
 from typing import Annotated
 
@@ -15,6 +15,9 @@ def serve(
     terminals: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Where terminals connect.")
     ] = None,
+    console: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Where browsers connect.")
+    ] = None,
     serial: Annotated[
         list[str] | None, typer.Option(metavar="PORT", help="A serial port with a terminal on it.")
     ] = None,
@@ -27,18 +30,46 @@ def serve(
 
     from ballserver.folder import HallFolder
     from ballserver.server.running import running
+    from ballserver.web.console import Console
+    from ballserver.web.serving import serving_console
     from host_tools.stopping import run_until_stopped
 
     hall = HallFolder(folder)
     config = hall.config()
     config = replace(
-        config, terminals=terminals or config.terminals, serial=tuple(serial or config.serial)
+        config,
+        terminals=terminals or config.terminals,
+        console=console or config.console,
+        serial=tuple(serial or config.serial),
     )
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
 
     async def run() -> None:
-        async with running(hall, config) as started:
-            print(f"Terminals connect to {started.terminals}", flush=True)
+        async with (
+            running(hall, config) as started,
+            serving_console(Console(started.server, config)) as url,
+        ):
+            print(f"Terminals connect to {started.terminals}")
+            print(f"Staff sign in at {url}\nThe flashboard is at {url}flashboard", flush=True)
             await asyncio.Event().wait()
 
     run_until_stopped(run())
+
+
+@app.command()
+def certificate(
+    folder: HallArgument,
+    names: Annotated[
+        list[str], typer.Argument(help="Each host name or IP address that browsers will use.")
+    ],
+) -> None:
+    """Make or renew the self-signed certificate that the console needs beyond loopback."""
+    from ballserver.folder import HallFolder
+    from ballserver.web import tls
+
+    hall = HallFolder(folder)
+    hall.check_exists()
+    files = tls.Files.of(hall, hall.config())
+    fingerprint = tls.make(files, tls.subjects(names))
+    print(f"Made {files.certificate}. The next `hardway serve` uses it.")
+    print(f"Each browser will ask about it once. Its SHA-256 fingerprint is\n  {fingerprint}")

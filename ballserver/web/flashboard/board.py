@@ -1,0 +1,115 @@
+"""Which game the flashboard shows, and which card is in its spotlight.
+
+The floor comes first: its game in play, that game's result for a while, then its next. With no
+floor game left, the board follows on-demand play, and stays with a game until it has been seen.
+"""
+
+from dataclasses import dataclass
+
+from ballserver.game.game import Game
+from ballserver.hall.hall import Hall, Turn
+from ballserver.journal.entries import games
+from ballserver.web.flashboard import cards
+from ballserver.web.flashboard.cards import Spotlight
+from ballserver.web.flashboard.picture import Picture, picture
+
+RESULT_MS = 10_000
+_PASSING_RESULT_MS = 3000
+
+
+@dataclass(frozen=True)
+class Board:
+    hall: str
+    play_money: bool
+    open: bool
+    game: Picture | None
+    next_title: str
+
+
+class Flashboard:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._followed: Game | None = None
+        self._held_until_ms = 0
+        self._spotlight: Spotlight | None = None
+
+    def see(self, turn: Turn, now_ms: int) -> None:
+        for each in turn.games.values():
+            if self._takes_over(each, turn, now_ms):
+                self._follow(each)
+        if not (self._followed and (game := turn.games.get(self._followed.id))):
+            return
+        self._followed = game
+        for entry in turn.entries:
+            match entry:
+                case games.StageSettled() if entry.game == game.id and entry.wins:
+                    self._spotlight = cards.paid(game, entry.wins, game.cards.values())
+                case games.BallCalled() | games.BallKeyed() | games.BallCorrected() if (
+                    entry.game == game.id and self._spotlight and self._spotlight.verdict != "paid"
+                ):
+                    self._spotlight = None
+                case games.GameEnded() if entry.game == game.id:
+                    hold_ms = RESULT_MS if game.on_floor else _PASSING_RESULT_MS
+                    self._held_until_ms = now_ms + hold_ms
+        ended = [outcome for outcome in turn.outcomes if outcome.game == game.id]
+        if not game.on_floor and (wins := [win for outcome in ended for win in outcome.wins]):
+            self._spotlight = cards.paid(game, wins, (c for each in ended for c in each.cards))
+        if game.void:
+            self._spotlight = None
+
+    def show(self, game: Game, spotlight: Spotlight) -> None:
+        """Put up the card that the caller has checked."""
+        self._follow(game)
+        self._spotlight = spotlight
+
+    def held_ms(self, now_ms: int) -> int:
+        """How long until the board changes by itself, or 0 if it won't."""
+        return max(self._held_until_ms - now_ms, 0)
+
+    def board(self, now_ms: int) -> Board:
+        state, game = self._hall.state, self._chosen(now_ms)
+        waiting = (each for each in state.lineup.on_sale() if each.on_floor and each is not game)
+        return Board(
+            hall=state.settings.name,
+            play_money=state.play_money,
+            open=state.lineup.session is not None,
+            game=picture(self._hall, game, self._spotlight_on(game)) if game else None,
+            next_title=next((each.rules.title for each in waiting), ""),
+        )
+
+    def _chosen(self, now_ms: int) -> Game | None:
+        lineup, followed = self._hall.state.lineup, self._followed
+        if lineup.playing:
+            return lineup.games[lineup.playing]
+        if followed and followed.on_floor and self.held_ms(now_ms):
+            return followed
+        on_sale = lineup.on_sale()
+        if floor := next((game for game in on_sale if game.on_floor), None):
+            return floor
+        if followed and not followed.on_floor and lineup.session:
+            if followed.id in lineup.games:
+                return lineup.games[followed.id]
+            # A game whose balls come first is worth more to the room than an old result.
+            if self.held_ms(now_ms) or not any(game.calls for game in on_sale):
+                return followed
+        return next((game for game in on_sale if game.calls), next(iter(on_sale), None))
+
+    def _takes_over(self, game: Game, turn: Turn, now_ms: int) -> bool:
+        lineup, followed = self._hall.state.lineup, self._followed
+        if game.on_floor:
+            return game.closed
+        played = game.closed or (game.standing and any(o.game == game.id for o in turn.outcomes))
+        busy = followed is not None and followed.closed and followed.id in lineup.games
+        return played and not (busy or lineup.playing or self.held_ms(now_ms))
+
+    def _follow(self, game: Game) -> None:
+        if not self._followed or self._followed.id != game.id:
+            self._held_until_ms, self._spotlight = 0, None
+        self._followed = game
+
+    def _spotlight_on(self, game: Game) -> Spotlight | None:
+        own = self._spotlight if self._followed and self._followed.id == game.id else None
+        if game.claims and not game.void and not (own and own.verdict == "no-bingo"):
+            shown = own.card.number if own and own.verdict == "good" else min(game.claims)
+            return cards.checked(game, shown)
+        return own
