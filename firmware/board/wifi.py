@@ -116,6 +116,8 @@ class TcpWire(Wire):
         address = socket.getaddrinfo(self._host, self._port, socket.AF_INET, socket.SOCK_STREAM)
         self._socket = socket.socket()
         self._socket.setblocking(False)
+        if hasattr(socket, "TCP_NODELAY"):  # A claim mustn't wait behind the last acknowledgement.
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket.connect(address[0][-1])
 
     def _unreachable(self) -> Down:

@@ -51,7 +51,7 @@ class UartWire(Wire):
     def __init__(self, board: "Board", baud: int) -> None:
         bus, tx, rx = board.uart
         # At 115,200 baud the buffer lasts a third of a second, longer than any turn of the loop.
-        self._uart = UART(bus, baud, tx=Pin(tx), rx=Pin(rx), rxbuf=4096, txbuf=1024, timeout=0)
+        self._uart = UART(bus, baud, tx=Pin(tx), rx=Pin(rx), rxbuf=4096, txbuf=256, timeout=0)
         self._buffer = bytearray(READ_BYTES)
 
     def read(self, typed: bytes) -> bytes:

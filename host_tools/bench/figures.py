@@ -164,8 +164,10 @@ class _Meter:
         return (painted_ns - pressed_ns) / 1e6
 
     def _painted_ns(self, after_ns: float, x: int, y: int) -> float:
+        """When that pixel was next painted. If it never was, all the time until now counts."""
         boxes = list(self._trace.painted)
-        return next(at for at, (xs, ys) in boxes if at > after_ns and x in xs and y in ys)
+        times = (at for at, (xs, ys) in boxes if at > after_ns and x in xs and y in ys)
+        return next(times, self._terminal.chip.now_ns)
 
     def _note(self, key: str, value: float) -> None:
         self._samples.setdefault(key, []).append(round(value, 1))

@@ -20,27 +20,15 @@ from rp2040py.peripherals.uart import UARTIMIS, UARTRXINTR
 
 from ballserver.refusal import Refusal
 from firmware.testing import frames
-from host_tools.emulator.flash import BLOCK_BYTES
 from host_tools.emulator.inside import signals
 from host_tools.emulator.supervisor import Processor, Rig, Start
 from host_tools.emulator.terminal import DEFAULT_BOARD, EmulatedTerminal
+from host_tools.emulator.uf2 import FLASH_ADDRESS, Image, read_image
 
-_FLASH_ADDRESS = 0x1000_0000
-_MOST_IMAGE_BYTES = 32 << 20
-_UF2_RP2040 = struct.pack("<I", 0xE48BFF56)
-# In the image's binary info: a block device (type 7) declared by MicroPython ("MP").
-_FILESYSTEM_ENTRY = b"\x07\x00MP"
 _SPI_CLOCKS_A_BYTE = 9.5  # The PL022 rests for a clock and a half between frames.
 _ASK_NS = 200e6
 _GPIOS = 30
 _TRACED_EVENTS = 100_000
-
-
-@dataclass(frozen=True)
-class Image:
-    path: Path
-    filesystem_at: int
-    filesystem_blocks: int
 
 
 def _recent() -> deque[Any]:
@@ -56,22 +44,6 @@ class Trace:
     pressed: deque[tuple[float, int]] = field(default_factory=_recent)
     sent: deque[tuple[float, int]] = field(default_factory=_recent)
     received: deque[tuple[float, int]] = field(default_factory=_recent)
-
-
-def read_image(path: Path) -> Image:
-    with path.open("rb") as file:
-        uf2 = file.read(_MOST_IMAGE_BYTES + 1)
-    blocks = [uf2[at : at + 512] for at in range(0, len(uf2), 512)]
-    if len(uf2) % 512 == 0 and all(b[:4] == b"UF2\n" and b[28:32] == _UF2_RP2040 for b in blocks):
-        program = b"".join(block[32:288] for block in blocks)
-        for at in range(0, len(program) - 16, 4):
-            if program.startswith(_FILESYSTEM_ENTRY, at):
-                address, size = struct.unpack_from("<II", program, at + 8)
-                return Image(path, address - _FLASH_ADDRESS, size // BLOCK_BYTES)
-    raise Refusal(
-        "image",
-        f"{path} is not MicroPython for the RP2040. Use a Pico's .uf2 from micropython.org.",
-    )
 
 
 class Chip:
@@ -92,7 +64,7 @@ class Chip:
         self._filesystem = slice(image.filesystem_at, image.filesystem_at + len(files))
         mcu.flash[self._filesystem] = files
         self._connect()
-        mcu.core.pc = _FLASH_ADDRESS
+        mcu.core.pc = FLASH_ADDRESS
         self._device.simulator.stopped = False
 
     @property
@@ -231,7 +203,8 @@ class Chip:
 class ChipTerminal(EmulatedTerminal):
     """An emulated terminal on the chip. It has no Wi-Fi, so provision it for UART."""
 
-    patience_s = 1800.0
+    patience_s = 3600.0
+    tap_ms = 60  # A quick finger's. A shorter one could pass unseen, inside one collection.
     architecture = "armv6m"
     chip: Chip
 

@@ -35,6 +35,7 @@ class EmulatedTerminal:
     """
 
     patience_s = 60.0
+    tap_ms = _EDGE_MS
     architecture = host_architecture()
     flash_blocks = flash.PICO_W_BLOCKS
 
@@ -76,14 +77,14 @@ class EmulatedTerminal:
     def press(self, button: int) -> None:
         """Tap button 0 to 3, and return when the firmware has handled that and redrawn."""
         pins = self.cabinet.board.buttons
-        hold_ms = _LONG_PRESS_MS if button == len(pins) else _EDGE_MS
+        hold_ms = _LONG_PRESS_MS if button == len(pins) else self.tap_ms
         pin = self._pin(button)
         self._handled(signals.LEVEL, _edge(pin, 0, hold_ms) + _edge(pin, 1, _EDGE_MS))
 
     def hold(self, button: int, down: bool) -> None:
         """Push a button or let it go, without waiting."""
         long_press = down and button == len(self.cabinet.board.buttons)
-        hold_ms = _LONG_PRESS_MS if long_press else _EDGE_MS
+        hold_ms = _LONG_PRESS_MS if long_press else self.tap_ms
         self._signal(signals.LEVEL, _edge(self._pin(button), int(not down), hold_ms))
 
     def describe(self) -> Description:

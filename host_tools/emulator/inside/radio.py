@@ -8,6 +8,7 @@ import usocket
 
 from . import host, signals
 
+IPPROTO_TCP, TCP_NODELAY = 6, 1
 STA_IF = 0
 STAT_WRONG_PASSWORD, STAT_NO_AP_FOUND, STAT_IDLE, STAT_GOT_IP = -3, -2, 0, 3
 
