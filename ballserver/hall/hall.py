@@ -55,6 +55,7 @@ class Hall:
     ) -> None:
         self.store, self.signer, self.fresh = store, signer, fresh
         self.presence: dict[str, Presence] = {}
+        self.snapshot_lines = SNAPSHOT_LINES
         self._pepper = pepper
         self._situation: Situation | None = self._load()
 
@@ -202,7 +203,7 @@ class Hall:
         if batch.rows:
             checkpoint = Checkpoint(state.origin, state.tree.size, state.tree.root())
             batch.checkpoint = checkpoint.signed_by(self.signer)
-        if state.tree.size - self._snapshot_size >= SNAPSHOT_LINES:
+        if state.tree.size - self._snapshot_size >= self.snapshot_lines:
             batch.snapshot, self._snapshot_size = recovery.snapshot(state), state.tree.size
         self.store.commit(batch)
 

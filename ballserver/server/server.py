@@ -1,54 +1,40 @@
-"""Takes the hall's turns on the event loop. Requests that wait together share one commit."""
+"""The hall's turns on the event loop, and the floor of terminals that hears of them."""
 
 import asyncio
-import logging
-import time
-from collections.abc import Callable
-from datetime import UTC, datetime
-from typing import TypeVar
 
 from ballserver.folder import HallFolder
 from ballserver.hall.commands import Command
 from ballserver.hall.hall import Hall, Turn
-from ballserver.hall.requests import UNAVAILABLE, Answer, Request
+from ballserver.hall.requests import Answer, Request
 from ballserver.link.floor import SILENCE_MS, Floor
-from ballserver.refusal import Refusal
+from ballserver.server.turns import Clock, Turns
 from ballserver.updates.courier import Courier
 
-log = logging.getLogger(__name__)
-
-_RETRY_MS = 1000
-
-T = TypeVar("T")
+_SYSTEM_CLOCK = Clock()
+clock_ms = _SYSTEM_CLOCK.ms
 
 
-def clock_ms() -> int:
-    return time.monotonic_ns() // 1_000_000
-
-
-class Server:
+class Server(Turns):
     """Everything here runs on one thread, and a turn never awaits. So whatever else runs on the
     loop finds `hall.state` durable and at rest."""
 
-    def __init__(self, folder: HallFolder, hall: Hall, silence_ms: int = SILENCE_MS) -> None:
-        self.folder, self.hall = folder, hall
+    def __init__(
+        self,
+        folder: HallFolder,
+        hall: Hall,
+        silence_ms: int = SILENCE_MS,
+        clock: Clock = _SYSTEM_CLOCK,
+    ) -> None:
+        super().__init__(hall, clock, self._schedule)
+        self.folder = folder
         self.floor = Floor(
-            hall, self.submit, clock_ms, silence_ms, Courier(folder.path, hall.signer)
+            hall, self.submit, clock.ms, silence_ms, Courier(folder.path, hall.signer)
         )
-        self.listeners: list[Callable[[Turn], None]] = [self.floor.publish]
-        """Each hears of every durable turn."""
-        self.trouble = ""
-        """Why the last turn failed, if it did."""
+        self.listeners += [self.floor.publish, self._note_change]
         self._loop = asyncio.get_running_loop()
-        self._queue: list[tuple[Request, Callable[[Answer], None]]] = []
-        self._wake: asyncio.Handle | None = None
+        self._timer: asyncio.Handle | None = None
         self._changed = asyncio.Event()
         self._stopped = False
-
-    def submit(self, request: Request, on_answer: Callable[[Answer], None]) -> None:
-        self._queue.append((request, on_answer))
-        if len(self._queue) == 1:
-            self._schedule(0)
 
     async def answer(self, request: Request) -> Answer:
         future: asyncio.Future[Answer] = self._loop.create_future()
@@ -65,48 +51,16 @@ class Server:
 
     def stop(self) -> None:
         """Answer what is queued, and take no more turns."""
-        self._turn()
-        self._schedule(None)
         self._stopped = True
+        self.take()
 
-    def _turn(self) -> None:
-        queue, self._queue = self._queue, []
-        try:
-            turn = self.hall.turn([request for request, _ in queue], datetime.now(UTC), clock_ms())
-        except Exception as error:
-            self._fail(error, [on_answer for _, on_answer in queue])
-            return
-        self.trouble = ""
-        wake_ms = self.hall.wake_ms()
-        self._schedule(None if wake_ms is None else wake_ms - clock_ms())
-        for (_, on_answer), answer in zip(queue, turn.answers, strict=True):
-            _guarded(on_answer, answer)
-        for listener in self.listeners:
-            _guarded(listener, turn)
+    def _note_change(self, turn: Turn) -> None:
         if turn.entries:
             self._changed.set()
             self._changed.clear()
 
-    def _fail(self, error: Exception, waiting: list[Callable[[Answer], None]]) -> None:
-        """Nothing of the turn was shown to anyone, and the hall reads its state again."""
-        trouble = error.message if isinstance(error, Refusal) else f"A turn failed: {error!r}."
-        if trouble != self.trouble:
-            log.error("%s", trouble, exc_info=not isinstance(error, Refusal))
-        self.trouble = trouble
-        self._schedule(_RETRY_MS)
-        for on_answer in waiting:
-            _guarded(on_answer, Answer(code=UNAVAILABLE, message=trouble))
-
     def _schedule(self, delay_ms: int | None) -> None:
-        if self._wake:
-            self._wake.cancel()
+        if self._timer:
+            self._timer.cancel()
         if delay_ms is not None and not self._stopped:
-            self._wake = self._loop.call_later(max(delay_ms, 0) / 1000, self._turn)
-
-
-def _guarded(callback: Callable[[T], None], value: T) -> None:
-    """A fault in telling one listener must not keep a durable turn from the rest."""
-    try:
-        callback(value)
-    except Exception:
-        log.exception("A listener failed")
+            self._timer = self._loop.call_later(delay_ms / 1000, self.take)

@@ -6,9 +6,8 @@ answer costs only a retry. The hall checks every signature itself, and never goe
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from ballserver.journal.entries import draws, hall
 from ballserver.journal.entries.base import stamp
 from ballserver.refusal import Refusal
 from ballserver.server.server import Server
+from ballserver.store.store import Store
 from ballserver.witness.client import AWAY, FORKED, REFUSED, Client, checked_url, open_client
 from ballserver.witness.wire import MAX_BOOKS
 
@@ -31,6 +31,8 @@ COSIGN_EVERY_S = 10.0
 _FIRST_RETRY_S = 0.05
 _LAST_RETRY_S = 2.0
 _FAREWELL_S = 1.0
+
+OpenClient = Callable[[Store], AbstractAsyncContextManager[Client]]
 
 
 class Standing(Struct, frozen=True):
@@ -49,8 +51,8 @@ class Standing(Struct, frozen=True):
 
 
 class Courier:
-    def __init__(self, server: Server, url: str) -> None:
-        self._server, self._given_url = server, url
+    def __init__(self, server: Server, url: str, connect: OpenClient) -> None:
+        self._server, self._given_url, self._connect = server, url, connect
         self._filed_url = server.folder.config().witness
         self._standing = Standing("starting", "Not asked yet.") if self._key else Standing()
         self._wanted = asyncio.Event()
@@ -122,7 +124,7 @@ class Courier:
         for at in range(0, len(signable), MAX_BOOKS):
             await self._seal(client, url, note, signable[at : at + MAX_BOOKS])
         if answering:
-            size, now = note.checkpoint.size, stamp(datetime.now(UTC))
+            size, now = note.checkpoint.size, stamp(self._server.clock.now())
             self._standing = replace(self._standing, cosigned_lines=size, cosigned_at=now)
         if absent := keys - answering:
             whose = "the journal names" if key in absent else "earlier draws are waiting for"
@@ -152,7 +154,7 @@ class Courier:
             fix = "Give it with `hardway witness use`."
             raise Refusal(REFUSED, f"A witness is named, but hall.toml has no URL for it. {fix}")
         if self._client is None:
-            opening = open_client(self._server.hall.store)
+            opening = self._connect(self._server.hall.store)
             self._client = await self._open.enter_async_context(opening)
         return self._client, checked_url(url)
 
@@ -173,8 +175,10 @@ def standing_of(server: Server) -> Standing:
 
 
 @asynccontextmanager
-async def carrying(server: Server, url: str) -> AsyncIterator[None]:
-    courier = Courier(server, url)
+async def carrying(
+    server: Server, url: str, connect: OpenClient = open_client
+) -> AsyncIterator[None]:
+    courier = Courier(server, url, connect)
     server.listeners.append(courier)
     task = asyncio.create_task(courier.run())
     try:

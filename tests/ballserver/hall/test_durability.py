@@ -7,7 +7,6 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from ballserver.hall import hall
 from ballserver.hall.commands import cashier, manager
 from ballserver.journal.entries import draws
 from ballserver.refusal import Refusal
@@ -33,8 +32,8 @@ def test_a_failed_commit_leaves_no_trace_and_the_request_can_be_made_again(bench
     assert bench.ask(deposit).balances[player.account] == 600
 
 
-def test_start_up_reads_the_snapshot_and_only_the_tail(bench, players, monkeypatch):
-    monkeypatch.setattr(hall, "SNAPSHOT_LINES", 25)
+def test_start_up_reads_the_snapshot_and_only_the_tail(bench, players):
+    bench.hall.snapshot_lines = 25
     regular = bench.open_session("regular")
     sell_to_all(bench, regular)
     bench.play_until(regular, "claims")
