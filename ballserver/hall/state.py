@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from ballserver.game.lineup import Lineup
 from ballserver.hall.desk import Desk
 from ballserver.hall.fleet import Fleet
+from ballserver.hall.meters import Meters
 from ballserver.hall.restraint import Restraint
 from ballserver.hall.staff import Staff
 from ballserver.journal.entries import Entry, desk, fleet, games, hall, money, staff
@@ -31,6 +32,7 @@ class State(Struct):
     lineup: Lineup = field(default_factory=Lineup)
     staff: Staff = field(default_factory=Staff)
     desk: Desk = field(default_factory=Desk)
+    meters: Meters = field(default_factory=Meters)
     credits: dict[str, list[str]] = {}
     """For each account, the games that it has won cards for."""
 
@@ -49,6 +51,7 @@ class State(Struct):
     def apply(self, entry: Entry, line: bytes, perms: Mapping[str, Perm]) -> list[Node]:
         """Take the next entry, whose bytes are `line`. Returns the tree nodes that it completes."""
         nodes = self.tree.append(line)
+        self.meters.apply(entry)
         match entry:
             case money.Transfer():
                 self.ledger.post(entry.source, entry.target, entry.cents)

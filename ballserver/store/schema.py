@@ -28,6 +28,7 @@ postings = Table(
     Column("line", BigInteger, primary_key=True),
     Column("cents", BigInteger, nullable=False),
     Column("balance_cents", BigInteger, nullable=False),
+    Index("postings_by_line", "line"),
     sqlite_with_rowid=False,
 )
 

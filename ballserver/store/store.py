@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Row, Select, Table, bindparam, select
+from sqlalchemy import Connection, Row, Select, Table, bindparam, func, select
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from ballserver.journal import entries, merkle
 from ballserver.journal.entries import Entry, money
+from ballserver.ledger import accounts
 from ballserver.refusal import Refusal
 from ballserver.store import schema, sqlite
 from ballserver.store.batch import Batch
@@ -21,6 +22,7 @@ from ballserver.store.schema import journal, postings
 
 _LOWEST_KEPT_LEVEL = 4
 _PAGE_ROWS = 2000
+_SHORT_PAGE_ROWS = 50
 _CHECKPOINT = ("head", "checkpoint")
 _SNAPSHOT = ("head", "snapshot")
 _IS_RECORD = (schema.records.c.kind == bindparam("k"), schema.records.c.key == bindparam("n"))
@@ -33,6 +35,15 @@ class Posting(NamedTuple):
     cents: int
     balance_cents: int
     transfer: money.Transfer
+
+
+class Side(NamedTuple):
+    """One side of a transfer, as the ledger posted it."""
+
+    account: str
+    line: int
+    cents: int
+    balance_cents: int
 
 
 class Store:
@@ -127,6 +138,45 @@ class Store:
         found = (self._rows(query.where(journal.c.type == entries.type_of(k))) for k in kinds)
         rows = sorted((row for rows in found for row in rows), key=lambda row: -row.line)
         return [(row.line, entries.decode(row.body)) for row in rows[:most]]
+
+    def size(self) -> int:
+        """How many lines the journal has."""
+        return int(self._rows(select(func.max(journal.c.line)))[0][0] or 0)
+
+    def backwards(self, kind: type[Entry], end: int) -> Iterator[tuple[int, Entry]]:
+        """The entries of a kind up to and including line `end`, newest first."""
+        query = select(journal).where(journal.c.type == entries.type_of(kind))
+        query = query.order_by(journal.c.line.desc()).limit(_SHORT_PAGE_ROWS)
+        while rows := self._rows(query.where(journal.c.line <= end)):
+            yield from ((row.line, entries.decode(row.body)) for row in rows)
+            end = rows[-1].line - 1
+
+    def sides(self, start: int, end: int) -> Iterator[Side]:
+        """The postings after line `start`, up to and including line `end`, in order."""
+        query = select(postings).order_by(postings.c.line)
+        for at in range(start, end, _PAGE_ROWS):
+            page = query.where(postings.c.line.between(at + 1, min(at + _PAGE_ROWS, end)))
+            yield from map(Side._make, self._rows(page))
+
+    def balances(self, kind: str, line: int) -> dict[str, int]:
+        """What each account of a kind held after that line, leaving out the empty ones.
+
+        It hops from one account to the next, so the length of their statements doesn't matter.
+        """
+        first = select(func.min(postings.c.account).label("name"))
+        names = first.where(postings.c.account >= kind).cte(recursive=True)
+        hop = first.where(postings.c.account > names.c.name).scalar_subquery()
+        is_of_kind = names.c.name.startswith(kind, autoescape=True)
+        names = names.union_all(select(hop).where(is_of_kind))
+        balance = (
+            select(postings.c.balance_cents)
+            .where(postings.c.account == names.c.name, postings.c.line <= line)
+            .order_by(postings.c.line.desc())
+            .limit(1)
+            .scalar_subquery()
+        )
+        rows = self._rows(select(names.c.name, balance).where(balance != 0))
+        return {name: cents for name, cents in rows if accounts.kind_of(name) == kind}
 
     def statement(self, account: str, most: int | None = None, sign: int = 0) -> list[Posting]:
         """An account's last transfers, oldest first. A sign picks money in (1) or out (-1)."""

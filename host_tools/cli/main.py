@@ -18,6 +18,7 @@ _MODULES = (
     "games",
     "odds",
     "perm",
+    "report",
     "terminal",
     "emulate",
     "audit",

@@ -27,6 +27,7 @@ def upgrade() -> None:
         Column("balance_cents", BigInteger, nullable=False),
         sqlite_with_rowid=False,
     )
+    op.create_index("postings_by_line", "postings", ["line"])
     op.create_table(
         "nodes",
         Column("level", Integer, primary_key=True),

@@ -1,0 +1,1 @@
+"""Paper: suppliers' card files on the way in, and printed cards on the way out (docs/paper.md)."""

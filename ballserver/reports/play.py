@@ -1,0 +1,170 @@
+"""What was sold and won in each game, from the sales and settlements themselves."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ballserver.journal.entries import games
+from ballserver.journal.entries.base import GameEntry
+from ballserver.ledger import accounts
+from ballserver.reports.books import Books
+from ballserver.reports.document import Tie
+from ballserver.reports.posted import HOLDERS
+from ballserver.rules.game import Rules
+
+_KINDS = (
+    games.CardsSold,
+    games.CardsReturned,
+    games.GameClosed,
+    games.StageSettled,
+    games.TableSettled,
+    games.GameVoided,
+    games.GameEnded,
+)
+
+
+@dataclass(slots=True)
+class Figures:
+    """One game's, counting only what falls in the span."""
+
+    id: str
+    session: str
+    rules: Rules
+    started: str = ""
+    status: str = "On sale"
+    players: int = 0
+    kept: Counter[int] = field(default_factory=Counter)
+    """Cards sold less cards given back, by their price."""
+    electronic_cents: int = 0
+    paper_cents: int = 0
+    refund_cents: int = 0
+    void_cents: int = 0
+    """The part of the refunds that the game's void made."""
+    cash_prize_cents: int = 0
+    free_game_cents: int = 0
+    winners: int = 0
+
+    @property
+    def sales_cents(self) -> int:
+        return self.electronic_cents + self.paper_cents
+
+    @property
+    def net_sales_cents(self) -> int:
+        return self.sales_cents - self.refund_cents
+
+    @property
+    def prize_cents(self) -> int:
+        return self.cash_prize_cents + self.free_game_cents
+
+
+@dataclass(slots=True)
+class Hand:
+    cards: Counter[int] = field(default_factory=Counter)
+    """How many at each price."""
+    won_cents: int = 0
+    held_cents: int = 0
+    """The part of that which was held for tax within the span."""
+
+    @property
+    def stake_cents(self) -> int:
+        return sum(price_cents * count for price_cents, count in self.cards.items())
+
+
+@dataclass(slots=True)
+class Reportable:
+    """A hand whose prizes reached the tax threshold."""
+
+    line: int
+    time: str
+    game: Figures
+    account: str
+    hand: Hand
+
+
+class Play:
+    def __init__(self, books: Books) -> None:
+        self.players: set[str] = set()
+        self.reportable: list[Reportable] = []
+        self._books = books
+        self._games: dict[str, Figures] = {}
+        self._hands: dict[str, dict[str, Hand]] = {}
+        self._buyers: dict[str, set[str]] = {}
+        for line, entry in books.with_earlier_play(*_KINDS):
+            if isinstance(entry, GameEntry):
+                self._apply(line, entry)
+
+    @property
+    def games(self) -> list[Figures]:
+        """Those in which any money moved."""
+        every = self._games.values()
+        return [game for game in every if game.sales_cents or game.refund_cents or game.winners]
+
+    def _apply(self, line: int, entry: GameEntry) -> None:
+        in_span = line > self._books.span.start
+        if isinstance(entry, games.GameOpened):
+            rules = self._books.rules[entry.rules]
+            self._games[entry.game] = Figures(entry.game, entry.session, rules)
+        game, hands = self._games[entry.game], self._hands.setdefault(entry.game, {})
+        # The earlier entries of a game only say who holds what, so their money is counted aside.
+        counted = game if in_span else Figures(game.id, game.session, game.rules)
+        match entry:
+            case games.CardsSold():
+                hands.setdefault(entry.account, Hand()).cards[entry.price_cents] += len(entry.cards)
+                if in_span:
+                    self._sell(game, entry)
+            case games.CardsReturned():
+                _refund(counted, hands.pop(entry.account))
+            case games.GameClosed():
+                game.started, game.status = entry.time, "In play"
+            case games.StageSettled() | games.TableSettled():
+                for win in entry.wins:
+                    hands[win.account].won_cents += win.cents
+                    if in_span:
+                        self._win(game, hands[win.account], win, line, entry.time)
+                if isinstance(entry, games.TableSettled) and is_standing(game.rules):
+                    del hands[entry.account]
+            case games.GameVoided():
+                game.status = "Void"
+                counted.void_cents = sum(hand.stake_cents for hand in hands.values())
+                while hands:
+                    _refund(counted, hands.popitem()[1])
+            case games.GameEnded():
+                game.status = "Void" if game.status == "Void" else "Played"
+                del self._hands[game.id]
+                self._buyers.pop(game.id, None)
+
+    def _sell(self, game: Figures, sale: games.CardsSold) -> None:
+        buyers = self._buyers.setdefault(game.id, set())
+        buyers.add(sale.account)
+        self.players.add(sale.account)
+        game.players = len(buyers)
+        game.kept[sale.price_cents] += len(sale.cards)
+        if accounts.is_player(sale.account):
+            game.electronic_cents += sale.price_cents * len(sale.cards)
+        else:
+            game.paper_cents += sale.price_cents * len(sale.cards)
+
+    def _win(self, game: Figures, hand: Hand, win: games.Win, line: int, time: str) -> None:
+        game.winners += 1
+        game.cash_prize_cents += win.cents
+        game.free_game_cents += win.free_cents
+        if win.held and win.cents:
+            if not hand.held_cents:
+                self.reportable.append(Reportable(line, time, game, win.account, hand))
+            hand.held_cents += win.cents
+
+
+def is_standing(rules: Rules) -> bool:
+    """Whether each purchase is played and settled alone, on balls that stay."""
+    return rules.sales.schedule == "standing"
+
+
+def _refund(game: Figures, hand: Hand) -> None:
+    game.refund_cents += hand.stake_cents
+    game.kept.subtract(hand.cards)
+
+
+def play_ties(books: Books, sales_cents: int, paid_cents: int) -> list[Tie]:
+    return [
+        Tie("Sales", sales_cents, books.posted.moved(HOLDERS, ["game"])),
+        Tie("Prizes and refunds", paid_cents, books.posted.moved(["game"], HOLDERS)),
+    ]
