@@ -40,7 +40,7 @@ class Event(NamedTuple):
 
 
 def exceptions(books: Books) -> Body:
-    voided = {game.id: game.void_cents for game in Play(books).games}
+    voided = {game.id: game.void_cents for game in Play(books).figures}
     rows: list[tuple[Cell, ...]] = []
     times, cents = Counter[str](), Counter[str]()
     first_counts: dict[str, desk.DrawerCounted] = {}

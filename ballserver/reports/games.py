@@ -53,7 +53,7 @@ def game_by_game(books: Books) -> Body:
             game.prize_cents,
             game.net_sales_cents - game.prize_cents,
         )
-        for game in Play(books).games
+        for game in Play(books).figures
     )
     note = (
         "Cards leaves out those that were refunded. Prizes include jackpots, and free games at "
@@ -66,7 +66,7 @@ def game_by_game(books: Books) -> Body:
 
 def returns(books: Books) -> Body:
     by_rules: dict[Rules, list[Figures]] = {}
-    for game in Play(books).games:
+    for game in Play(books).figures:
         by_rules.setdefault(game.rules, []).append(game)
     note = (
         "Theoretical is the long-run return at this report's average attendance, with no bingo "

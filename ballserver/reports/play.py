@@ -93,7 +93,7 @@ class Play:
                 self._apply(line, entry)
 
     @property
-    def games(self) -> list[Figures]:
+    def figures(self) -> list[Figures]:
         """Those in which any money moved."""
         every = self._games.values()
         return [game for game in every if game.sales_cents or game.refund_cents or game.winners]

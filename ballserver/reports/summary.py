@@ -38,7 +38,9 @@ def summary(books: Books) -> Body:
         Fact("Paper buyers", len(play.players) - with_accounts, "count"),
         Fact("Sales less refunds", sales_cents - games.total("Refunds"), "money"),
         Fact("Prizes", prize_cents, "money"),
-        Fact("Most paid in one game", max((g.prize_cents for g in play.games), default=0), "money"),
+        Fact(
+            "Most paid in one game", max((g.prize_cents for g in play.figures), default=0), "money"
+        ),
         Fact("Cash counted", cash.total("Counted"), "money"),
     ]
     checked = (
@@ -67,7 +69,7 @@ def summary(books: Books) -> Body:
 
 def _play_table(play: Play) -> Table:
     by_title: dict[str, list[Figures]] = {}
-    for game in play.games:
+    for game in play.figures:
         by_title.setdefault(game.rules.title, []).append(game)
     rows = (
         (
