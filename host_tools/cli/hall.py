@@ -24,17 +24,23 @@ def init(
     timezone: Annotated[str, typer.Option(help=_ZONE_HELP)] = "UTC",
     manager: Annotated[str, typer.Option(help="The first manager's login.")] = "manager",
     password_file: passwords.PasswordFile = None,
+    certificate: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Make a TLS certificate for this host name or address."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a new hall: its keys, its database, its journal and its first manager."""
     from ballserver.hall.commands.staff import AddStaff, check_login
     from ballserver.rules.settings import Settings
+    from ballserver.web import tls
     from host_tools.founding import found
 
-    login = check_login(manager)
+    login, subjects = check_login(manager), tls.subjects(certificate or ())
     hashed, made = passwords.new_password(login, password_file, ask=not as_json)
     hall = found(folder, Settings(name=name, timezone=timezone), profile)
     ask(folder, AddStaff(login, login, ("manager",), hashed))
+    fingerprint = tls.make(tls.Files.of(hall, hall.config()), subjects) if certificate else ""
     key = hall.verifier()
     if as_json:
         print_json({"origin": key.name, "key": str(key), "manager": login, "password": made})
@@ -42,6 +48,8 @@ def init(
     print(f"Made {name} in {folder}, under the {profile} profile.")
     print(f"Its first manager signs in as {login}.")
     passwords.show(login, made)
+    if fingerprint:
+        print(f"The console's certificate has the SHA-256 fingerprint\n  {fingerprint}")
     print(f"Give the regulator this verifier key:\n  {key}")
     print(f"Keep a copy of {hall.key_file} somewhere safe. Then run: hardway serve {folder}")
 
