@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import shutil
+import socket
 from contextlib import ExitStack, closing, suppress
 
 import pytest
@@ -35,11 +36,19 @@ class Witness:
         self.address, self._running = Address("127.0.0.1", 0), ExitStack()
 
     def start(self):
+        self.stop()
         self.url = self._running.enter_context(serving(self.path, self.address)).url
         self.address = Address.parse(self.url.removeprefix("http://"))
 
     def stop(self):
         self._running.close()
+
+    def go_away(self):
+        """The port stays bound, so that nothing else can come to answer on it."""
+        self.stop()
+        held = self._running.enter_context(socket.socket())
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(self.address)
 
     def do(self, action):
         with closing(register.Register(self.path)) as records, records.transaction():
@@ -107,7 +116,8 @@ async def until(condition):
 
 
 @pytest.fixture
-def witness(tmp_path):
+def witness(tmp_path, monkeypatch):
+    monkeypatch.setattr(courier, "_FAREWELL_S", 60)
     witness = Witness(tmp_path / "witness")
     witness.start()
     yield witness
@@ -163,7 +173,7 @@ def test_draws_that_close_together_are_sealed_in_few_commits(tmp_path, witness, 
 
 def test_a_game_waits_for_its_witness_through_a_restart_and_then_goes_ahead(hall):
     hall.serve(hall.play)
-    hall.witness.stop()
+    hall.witness.go_away()
 
     async def wait():
         game_id = await hall.buy()
@@ -184,7 +194,7 @@ def test_a_game_waits_for_its_witness_through_a_restart_and_then_goes_ahead(hall
 
 def test_a_game_whose_witness_stays_away_is_refunded_and_revealed_later(tmp_path, witness):
     hall = Hall(tmp_path / "hall", witness, witness_wait_ms=100)
-    witness.stop()
+    witness.go_away()
 
     async def story():
         before, game_id = [player.balance for player in hall.players], await hall.buy()

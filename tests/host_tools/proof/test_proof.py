@@ -140,7 +140,7 @@ def test_no_part_of_a_proof_can_be_changed_or_left_out(played):
             changes = [[]] if '"draw.revealed"' not in getattr(item, "text", "") else []
             changes += [[foreign[at]]] if foreign[at] != item else []
             if part != "books":
-                changes.append([replace(item, text=item.text.replace("1", "2", 1))])
+                changes.append([replace(item, text=item.text + "0")])
             for change in changes:
                 unproven(replace(proof, **{part: [*items[:at], *change, *items[at + 1 :]]}))
     unproven(replace(proof, receipts=[replace(proof.receipts[0], signature=bytes(64))]))
