@@ -29,10 +29,11 @@ class Judge:
             self._moment = moment
         return self._covering
 
-    def ready(self) -> set[int]:
+    def ready(self) -> int:
+        """How many cards are one number short."""
         self.covering()
         stage = self._game.stage
-        return self._board.ready(stage.pattern.shapes) if stage else set()
+        return self._board.tally(stage.pattern.shapes)[1] if stage else 0
 
     def claimable(self) -> set[int]:
         game, covering = self._game, self.covering()

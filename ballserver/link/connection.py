@@ -101,3 +101,10 @@ class Connection:
         self._allowance_ms = now_ms
         if self._allowance < 0:
             raise BadFrame("flooding")
+
+
+def broadcast(connections: Iterable[Connection], message: bytes) -> None:
+    """Encrypt for all and then write to all, which keeps each loop's code and keys in cache."""
+    sealed = [(c.port, enframe(c.session.channel.seal(message))) for c in connections if c.session]
+    for port, data in sealed:
+        port.write(data)

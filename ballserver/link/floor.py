@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from msgspec.structs import asdict
 
 from ballserver.hall.commands import fleet
 from ballserver.hall.hall import Hall, Turn
-from ballserver.hall.outcome import Outcome
 from ballserver.hall.requests import UNAVAILABLE, Answer, Request
 from ballserver.hall.situation import LINK_KEY, Presence
 from ballserver.journal.entries.fleet import (
@@ -18,14 +16,13 @@ from ballserver.journal.entries.fleet import (
     TerminalRevoked,
     UpdateOrdered,
 )
-from ballserver.journal.entries.games import CardsSold, GameOpened
-from ballserver.journal.entries.money import Transfer
+from ballserver.journal.entries.games import CardsSold
 from ballserver.link import incoming, outgoing, pages
+from ballserver.link.audience import Audience, Seat
 from ballserver.link.channel import BadFrame
 from ballserver.link.connection import Connection, Port, Session
 from ballserver.link.deliveries import Deliveries
-from ballserver.link.lobby import Lobby
-from ballserver.link.view import News, View
+from ballserver.link.view import News
 from ballserver.updates.courier import Courier
 
 SILENCE_MS = 15_000
@@ -35,11 +32,6 @@ _PONG = outgoing.message("pong")
 
 Submit = Callable[[Request, Callable[[Answer], None]], None]
 """Queues a request for the next turn. The callback runs once that turn is durable."""
-
-
-class Seat(NamedTuple):
-    connection: Connection
-    view: View
 
 
 class Floor:
@@ -55,8 +47,8 @@ class Floor:
         self._silence_ms = silence_ms
         self._deliveries = Deliveries(courier, lambda command: submit(Request(command), _ignore))
         self._connections: dict[Connection, None] = {}
-        self._admitted: dict[str, Seat] = {}
-        self._lobby = Lobby(hall)
+        self._audience = Audience(hall)
+        self._admitted = self._audience.seats
         self._refusals_noted_ms: dict[tuple[str, str], int] = {}
 
     def attach(self, port: Port) -> Connection:
@@ -91,46 +83,13 @@ class Floor:
 
     def publish(self, turn: Turn) -> None:
         """Bring up to date every terminal that a durable turn concerns."""
-        state, lobby = self._hall.state, Lobby(self._hall)
-        lobby_changed = lobby.version != self._lobby.version
-        self._lobby = lobby if lobby_changed else self._lobby
-        news = News(self._hall, self._clock_ms(), self._lobby, turn.games)
-        changed = self._changed_seats(turn)
-        for serial, ended in changed.items():
-            if seat := self._admitted.get(serial):
-                seat.connection.send(seat.view.update(news, state.fleet.terminals[serial], ended))
-        for game in turn.games.values():
-            for terminal in map(state.fleet.terminal_of, game.hands):
-                if terminal and (seat := self._admitted.get(terminal.serial)):
-                    seat.connection.send(seat.view.update_game(news))
-        for seat in self._admitted.values() if lobby_changed else ():
-            seat.connection.send(seat.view.update_lobby(news))
         for entry in turn.entries:
-            if isinstance(entry, UpdateOrdered) and (seat := self._admitted.get(entry.terminal)):
-                seat.connection.send(self._deliveries.offers(entry))
-
-    def _changed_seats(self, turn: Turn) -> dict[str, list[Outcome]]:
-        """The terminals whose standing or money changed, each with the games that ended for it."""
-        state = self._hall.state
-        serials, accounts = [], [outcome.account for outcome in turn.outcomes]
-        for entry in turn.entries:
-            match entry:
-                case Transfer():
-                    accounts += (entry.source, entry.target)
-                case CardsSold():
-                    accounts.append(entry.account)
-                case GameOpened():  # Games won are shown beside the offer that they can buy.
-                    accounts += state.credits
-                case TerminalRevoked() | TerminalEnrolled() if entry.terminal in self._admitted:
-                    self._refuse(self._admitted[entry.terminal].connection, "unknown-terminal")
-                case TerminalEntry():
-                    serials.append(entry.terminal)
-        serials += (each.serial for each in map(state.fleet.terminal_of, accounts) if each)
-        changed: dict[str, list[Outcome]] = {serial: [] for serial in serials}
-        for outcome in turn.outcomes:
-            if terminal := state.fleet.terminal_of(outcome.account):
-                changed[terminal.serial].append(outcome)
-        return changed
+            if isinstance(entry, TerminalEntry) and (seat := self._admitted.get(entry.terminal)):
+                if isinstance(entry, TerminalRevoked | TerminalEnrolled):
+                    self._refuse(seat.connection, "unknown-terminal")
+                elif isinstance(entry, UpdateOrdered):
+                    seat.connection.send(self._deliveries.offers(entry))
+        self._audience.publish(turn, self._clock_ms())
 
     def _recognise(self, serial: str) -> tuple[bytes, int] | None:
         terminal = self._hall.state.fleet.terminals.get(serial)
@@ -165,7 +124,7 @@ class Floor:
             now_ms, session.admitted = self._clock_ms(), True
             self._admitted[session.serial] = Seat(connection, session.view)
             self._hall.presence[session.serial] = Presence(now_ms, now_ms)
-            snapshot = session.view.update(News(self._hall, now_ms, self._lobby), terminal)
+            snapshot = session.view.update(News(self._hall, now_ms, self._audience.lobby), terminal)
             connection.send([outgoing.welcome(self._hall.state, terminal), *snapshot, _READY])
             connection.send(self._deliveries.offers(*terminal.updates.values()))
             for message in session.waiting or ():

@@ -16,7 +16,8 @@ from ballserver.hall.fleet import Terminal
 from ballserver.hall.hall import Hall
 from ballserver.hall.outcome import Outcome
 from ballserver.link import outgoing
-from ballserver.link.lobby import SALES_NOTES, Lobby
+from ballserver.link.lobby import Lobby
+from ballserver.link.moment import is_scratched, phase_of, stage_of
 
 
 @dataclass
@@ -31,7 +32,7 @@ class News:
     shared: dict[Hashable, bytes] = field(default_factory=dict)
 
 
-@dataclass
+@dataclass(slots=True)
 class _Shown:
     """How much of one game a terminal has."""
 
@@ -101,6 +102,14 @@ class View:
             yield from _stage(news, shown, game, cards)
         yield from _phase(news, shown, game, hand.daubed_at < game.call)
 
+    def follows(self, game: str, start: int, end: int) -> bool:
+        """Whether the terminal shows just `start` of the game's balls, and so takes the rest."""
+        shown = self._shown
+        if shown is None or shown.balls != start or shown.game != game:
+            return False
+        shown.balls = end
+        return True
+
     def _focus(self, games: list[Game], arrived: bool) -> Game | None:
         """A terminal shows one game: one played on demand, else the floor's, else one to come.
 
@@ -143,20 +152,15 @@ class View:
 
 
 def _stage(news: News, shown: _Shown, game: Game, cards: Sequence[Card]) -> Iterator[bytes]:
-    jackpot, lineup = game.stage and game.stage.jackpot, news.hall.state.lineup
-    missed = bool(jackpot and game.call > lineup.jackpot_calls(jackpot, game.rules))
-    stage = (min(len(game.settled), len(game.rules.stages) - 1), game.closed, missed)
-    if stage != shown.stage:
+    if (stage := stage_of(news.hall, game)) != shown.stage:
         shown.stage = stage
         yield outgoing.stage(news.hall.state, game, cards)
 
 
 def _uncovered(game: Game, hand: Hand) -> int:
-    """How many balls the player may see. A scratch card's stay hidden until each press."""
-    rules = game.rules
-    scratch = rules.paytable and not rules.stages and rules.claims.daub != "automatic"
-    if scratch and rules.balls.releases:
-        return max(hand.daubed_at, game.daubs_closed_at, rules.balls.before)
+    """How many balls the player may see."""
+    if is_scratched(game):
+        return max(hand.daubed_at, game.daubs_closed_at, game.rules.balls.before)
     return len(game.calls)
 
 
@@ -184,27 +188,7 @@ def _link_after(game: Game, draw: Draw, balls: int) -> str:
 
 
 def _phase(news: News, shown: _Shown, game: Game, undaubed: bool) -> Iterator[bytes]:
-    timers = news.hall.timers
-    waiting, timed = timers.waiting_for(game.id), False
-    match waiting:
-        case "witness":
-            phase, note = "paused" if game.closed else "selling", "Waiting for the witness"
-        case _ if not game.closed:
-            phase, note = "selling", SALES_NOTES.get(waiting, "Waiting for the caller")
-            timed = waiting == "close"
-        case "daubs" if undaubed:
-            phase, note = "daub", "Press to daub" if game.rules.stages else "Press to uncover"
-            timed = True
-        case "claims":
-            phase, note, timed = "claims", "Taking claims", True
-        case "confirm":
-            phase, note = "claims", "Bingo! The caller is checking"
-        case "caller" if news.hall.state.lineup.mode == "paused":
-            phase, note = "paused", "The caller has paused"
-        case _:
-            phase, note = "calling", ""
-    moment = (phase, note, timers.waits[game.id].until_ms if timed else 0)
-    if moment != shown.phase:
-        shown.phase = moment
-        left_ms = timers.left_ms(game.id, news.now_ms) if timed else 0
-        yield outgoing.message("phase", game=game.id, phase=phase, note=note, ms=left_ms)
+    if (phase := phase_of(news.hall, game, undaubed)) != shown.phase:
+        shown.phase = phase
+        left_ms = 0 if phase.until_ms is None else max(phase.until_ms - news.now_ms, 0)
+        yield outgoing.message("phase", game=game.id, phase=phase.name, note=phase.note, ms=left_ms)

@@ -135,7 +135,7 @@ def _in_play(visit: Visit, game: Game) -> InPlay:
         left_ms=hall.timers.left_ms(game.id, clock_ms()),
         keyed=game.rules.balls.source == "keyed",
         settled_balls=game.settled_balls,
-        ready=len(hall.situation.judge(game).ready()) if dealt and game.stage else 0,
+        ready=hall.situation.judge(game).ready() if dealt and game.stage else 0,
         claims=[
             Claim(card, not game.hands[game.cards[card].account].electronic)
             for card in sorted(game.claims)

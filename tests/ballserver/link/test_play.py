@@ -57,6 +57,14 @@ def test_one_snapshot_restores_a_game_even_after_a_server_restart(hall):
     assert len(after.checked_balls()) > len(before.checked_balls())
 
 
+def test_terminals_hear_that_the_caller_has_paused(hall):
+    peer, _ = start_manual_game(hall, game("line"))
+
+    hall.do(caller.SetCalling("paused"))
+
+    assert peer.until("phase", phase="paused")["note"] == "The caller has paused"
+
+
 def test_an_order_sent_again_on_a_new_link_gets_the_same_receipt(hall):
     hall.open_session(game("line"))
     identity = hall.seat(1)
