@@ -50,9 +50,9 @@ def run(boot: "Boot") -> None:
             hardware = Hardware(models.load(board_name), console)
             if boot.problem:
                 _halt(hardware, "self-check", boot.problem)
-            _serve(boot, store, hardware, board_name)
-        except Damaged as damage:
-            if hardware:
+            try:
+                _serve(boot, store, hardware, board_name)
+            except Damaged as damage:
                 _halt(hardware, "storage", damage.args[0])
         except BaseException as error:
             _crash(console, hardware, error)

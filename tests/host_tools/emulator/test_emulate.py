@@ -1,5 +1,6 @@
 """`hardway emulate`, run as its users run it."""
 
+import json
 import re
 import shutil
 import signal
@@ -8,9 +9,15 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ballserver.config import Config
+from ballserver.rules.settings import Settings
+from ballserver.server.running import running_in_thread
+from host_tools.enrolment import enrol
+from host_tools.founding import found
 from tests.tools import hardway, program
 
 ROOT = Path(__file__).parents[3]
@@ -22,7 +29,7 @@ def emulating(*arguments, cwd=ROOT):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
 
         def said(pattern):
-            return next(found for line in process.stdout if (found := re.search(pattern, line)))[0]
+            return next(filter(None, (re.search(pattern, line) for line in process.stdout)))[0]
 
         try:
             yield said
@@ -67,6 +74,19 @@ def test_watch_reloads_on_save_and_reports_mistakes_and_crashes(tmp_path):
         said("Reloaded")
         said(r'firmware/board/loop.py", line 3')
         assert said("ValueError: saved")
+
+
+def test_an_enrolled_identity_joins_a_real_hall_run_after_run(tmp_path):
+    hall = found(tmp_path / "hall", Settings(name="Real Hall"))
+    enrol(hall.path, "T1", 1).save(tmp_path / "seat.json")
+    with running_in_thread(hall, Config(terminals="127.0.0.1:0")) as server:
+        for _ in range(2):  # The second would be taken for a clone, had the counter been lost.
+            with emulating("--identity", tmp_path / "seat.json", "--server", server) as said:
+                news, look = said(r"http://\S+") + "news", {"version": -1, "description": {}}
+                while look["description"].get("screen", "connecting") == "connecting":
+                    seen = {"seen": json.dumps({"terminal": look["version"]})}
+                    look = httpx.get(news, params=seen, timeout=60).json().get("terminal", look)
+                assert look["description"]["screen"] == "welcome"
 
 
 def test_serial_gives_mpremote_a_board(tmp_path):
