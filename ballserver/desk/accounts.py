@@ -2,6 +2,7 @@
 
 import unicodedata
 from datetime import datetime
+from itertools import chain, islice
 
 import msgspec
 from msgspec import Struct
@@ -68,21 +69,26 @@ class StatementLine(Struct, frozen=True):
 
 
 def search(state: State, store: Store, query: str, now: datetime) -> list[Found]:
-    """By number, or by any parts of the name, whatever their case or accents. Newest first."""
+    """The account with that number first. Then names with those parts, newest first."""
     words = _plain(query[:_MOST_QUERY_CHARACTERS]).replace(",", " ").split()
-    typed = "".join(words).lstrip("#0")
-    holders = store.records(HOLDER)
-    found = []
-    for account in reversed(list(state.fleet.accounts)):
-        number, name = accounts.number_of(account), _decode_holder(holders[account]).name
-        plain_name = _plain(name)
-        if typed == str(number) or all(word in plain_name for word in words):
-            excluded = state.desk.restraints.get(account, Restraint()).excludes(now)
-            terminal = state.fleet.accounts[account].terminal
-            found.append(Found(number, name, state.ledger[account], terminal, excluded))
-            if len(found) == MOST_FOUND:
-                break
-    return found
+    numbered = f"player:{''.join(words).lstrip('#0')}"
+    names = {each: _decode_holder(record).name for each, record in store.records(HOLDER).items()}
+    named = (
+        account
+        for account in reversed(list(state.fleet.accounts))
+        if account != numbered and all(map(_plain(names[account]).__contains__, words))
+    )
+    matches = chain([numbered] if numbered in state.fleet.accounts else (), named)
+    return [
+        Found(
+            number=accounts.number_of(account),
+            name=names[account],
+            balance_cents=state.ledger[account],
+            terminal=state.fleet.accounts[account].terminal,
+            excluded=state.desk.restraints.get(account, Restraint()).excludes(now),
+        )
+        for account in islice(matches, MOST_FOUND)
+    ]
 
 
 def player(state: State, store: Store, number: int, now: datetime) -> Player:
@@ -147,5 +153,8 @@ def local(state: State, stamp: str) -> datetime:
 
 
 def _plain(words: str) -> str:
+    """Without case or accents."""
+    if words.isascii():
+        return words.lower()
     letters = unicodedata.normalize("NFKD", words.casefold().replace("’", "'"))
     return "".join(each for each in letters if not unicodedata.combining(each))

@@ -1,4 +1,4 @@
-"""Receipts, ready to print. One reads the same whenever it is printed again."""
+"""Receipts, ready to print, or to print again with the figures that they had."""
 
 from datetime import datetime
 

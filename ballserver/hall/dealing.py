@@ -52,14 +52,14 @@ def seal(s: Situation, game: Game, draw: Draw, witness: bytes) -> Decision:
     ]
 
 
-def call(s: Situation, game: Game, draw: Draw) -> Decision:
+def call(s: Situation, game: Game, draw: Draw, by: str = "") -> Decision:
     """The next ball that counts, after any that were already wild and are passed over."""
     order, marks = s.order(draw), game.marks
     called: Decision = []
     for position in range(draw.called, len(order.balls)):
         ball = draw.numbers[order.balls[position] - 1]
         link = order.links[position + 1].hex()
-        called.append(games.BallCalled(game=game.id, draw=draw.id, ball=ball, link=link))
+        called.append(games.BallCalled(draw.id, ball, link, by, game=game.id))
         if ball not in marks:
             break
     return called

@@ -5,30 +5,15 @@ import os
 import secrets
 import unicodedata
 
-from msgspec import Struct
-
+from ballserver.hall.staff import Cost, PasswordHash
 from ballserver.refusal import Refusal
+
+__all__ = ["Cost", "PasswordHash", "digest_like", "generate", "hash_password"]
 
 LEAST_CHARACTERS = 10
 MOST_CHARACTERS = 200
 
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
-
-
-class Cost(Struct, frozen=True):
-    """scrypt's N, r and p. The default fills 32 MiB three times over."""
-
-    n: int = 2**15
-    r: int = 8
-    p: int = 3
-
-
-class PasswordHash(Struct, frozen=True, tag="scrypt"):
-    """It names its own cost, so a later default leaves stored hashes usable."""
-
-    salt: bytes
-    cost: Cost
-    digest: bytes
 
 
 def hash_password(password: str, cost: Cost | None = None) -> PasswordHash:

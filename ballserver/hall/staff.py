@@ -1,4 +1,4 @@
-"""The staff as the journal knows them: logins, roles and lockouts, but no names or passwords."""
+"""The staff as the journal knows them: logins, roles and lockouts. Hashes are kept beside it."""
 
 from datetime import datetime, timedelta
 
@@ -9,6 +9,22 @@ from ballserver.journal.entries.staff import Role
 
 MAX_WRONG_PASSWORDS = 5
 LOCKOUT = timedelta(minutes=15)
+
+
+class Cost(Struct, frozen=True):
+    """scrypt's N, r and p. The default fills 32 MiB three times over."""
+
+    n: int = 2**15
+    r: int = 8
+    p: int = 3
+
+
+class PasswordHash(Struct, frozen=True, tag="scrypt"):
+    """It names its own cost, so a later default leaves stored hashes usable."""
+
+    salt: bytes
+    cost: Cost
+    digest: bytes
 
 
 class Member(Struct):

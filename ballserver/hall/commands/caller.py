@@ -58,7 +58,7 @@ class CallBall(Command, frozen=True):
         game = _playing(s, "ball", "caller")
         if not (draw := game.draw_of("balls")):
             raise Refusal("keyed", "This game's balls come from the blower. Key each one in.")
-        return dealing.call(s, game, draw)
+        return dealing.call(s, game, draw, self.by)
 
 
 class KeyBall(Command, frozen=True):

@@ -9,9 +9,8 @@ from typing import get_args
 import msgspec
 
 from ballserver.hall.commands.base import Command, text
-from ballserver.hall.passwords import PasswordHash
 from ballserver.hall.situation import Decision, Keep, Situation
-from ballserver.hall.staff import Member
+from ballserver.hall.staff import Member, PasswordHash
 from ballserver.journal.entries import games, staff
 from ballserver.journal.entries.base import HALL
 from ballserver.journal.entries.staff import Role

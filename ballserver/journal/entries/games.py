@@ -72,10 +72,12 @@ class GameClosed(GameEntry, frozen=True, tag="game.closed"):
     by: str
 
 
-class BallCalled(GameEntry, frozen=True, tag="ball.called"):
+class BallCalled(GameEntry, frozen=True, tag="ball.called", omit_defaults=True):
     draw: str
     ball: Ball
     link: Hex
+    by: str = ""
+    """The caller, if the ball did not come by itself."""
 
 
 class BallKeyed(GameEntry, frozen=True, tag="ball.keyed"):

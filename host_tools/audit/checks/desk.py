@@ -60,8 +60,11 @@ def check_signed(
 def check_sale(case: Case, game: Game, sale: games.CardsSold) -> None:
     """Paper is sold only to the walk-in whose receipt it is on, and nobody passes their limit."""
     state, paper = case.state, case.state.desk.paper_of(game.perm)
+    is_player = accounts.is_player(sale.account)
+    if is_player and not paper.out and sale.account not in state.desk.restraints:
+        return
     what = f"{party(sale.account)} was sold {wording.cards(sale.cards)} in game {game.id}"
-    if accounts.is_player(sale.account):
+    if is_player:
         need(paper.out.isdisjoint(sale.cards), f"{what}, though that was out on paper.")
         credit_cents = state.ledger[accounts.credit(sale.account, game.rules.name)]
         cents = sale.price_cents * len(sale.cards) - credit_cents
