@@ -8,15 +8,32 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
+from ballserver.paper.cardfile import MAX_FILE_BYTES
 from ballserver.refusal import Refusal
 from ballserver.web import openapi, pages
-from ballserver.web.api import accounts, caller, counter, drawers, login, public
+from ballserver.web.api import (
+    accounts,
+    caller,
+    counter,
+    drawers,
+    login,
+    manager,
+    paper,
+    programmes,
+    public,
+    reports,
+    staff,
+    terminals,
+)
 from ballserver.web.console import Console
 from ballserver.web.guard import Guard
 from ballserver.web.openapi import Refused
 from ballserver.web.routes import json
 
-ROUTES = [module.routes for module in (public, login, caller, accounts, counter, drawers, pages)]
+_DESKS = (manager, programmes, accounts, counter, drawers, caller, paper, terminals, staff, reports)
+ROUTES = [module.routes for module in (public, login, *_DESKS, pages)]
+
+_LARGER_BODIES = {"/api/paper/import": MAX_FILE_BYTES, "/api/firmware": terminals.MAX_RELEASE_BYTES}
 
 _STATUS = {
     "malformed": 400,
@@ -39,7 +56,7 @@ def build(console: Console, *first: APIRouter) -> FastAPI:
     app.mount("/static", StaticFiles(directory=pages.STATIC), name="static")
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refused)
-    app.add_middleware(Guard, larger_bodies={}, count=console.metrics.count_request)
+    app.add_middleware(Guard, larger_bodies=_LARGER_BODIES, count=console.metrics.count_request)
     return app
 
 

@@ -171,7 +171,7 @@ function facts(game) {
   const unit = game.kind === "chips" ? "chip" : "card";
   const from = game.prices_cents.length > 1 ? "From " : "";
   return h(
-    ".pane.facts",
+    ".pane.about-game",
     h("h2", selling ? `${from}${dollars(game.prices_cents[0])} a ${unit}` : "This game"),
     h("p.about", game.void || game.about),
     game.standing !== null && h("p.bubble.broken", `${counted(game.standing, "card")} still in`),

@@ -1,0 +1,172 @@
+"""Building a programme from another. Whatever the form doesn't show of a game is kept as it was."""
+
+from itertools import count
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from ballserver.catalogue import Catalogue
+from ballserver.catalogue.document import slug
+from ballserver.hall.commands import manager
+from ballserver.ledger.money import dollars, parse_amount
+from ballserver.refusal import Refusal
+from ballserver.rules.game import Rules
+from ballserver.rules.soundness import MOST_GAMES
+from ballserver.web import programme_file
+from ballserver.web.programme_file import Settings, prize_text, settings_of
+from ballserver.web.routes import Body, Routes
+from ballserver.web.visit import Visit
+
+routes = Routes("programmes")
+
+
+class StageLine(Body, frozen=True):
+    pattern: str
+    prize: str
+    """Like `25`, `40%` of sales, or `$10 + 20%`."""
+
+
+class GameLine(Body, frozen=True):
+    source: int | str
+    """Its place in the programme that this one is based on, from 0, or a game's name."""
+    title: str
+    price: str
+    """Denominations are divided by slashes."""
+    stages: tuple[StageLine, ...]
+
+
+class PackageLine(Body, frozen=True):
+    name: str
+    cards: int
+    games: tuple[int, ...]
+    """Places in this programme, from 0."""
+
+
+class Draft(Body, frozen=True):
+    name: str
+    based_on: str
+    caller: Literal["automatic", "live"]
+    games: Annotated[tuple[GameLine, ...], Meta(max_length=MOST_GAMES)]
+    packages: tuple[PackageLine, ...]
+
+
+class Choices(Struct, frozen=True):
+    games: list[str]
+    patterns: list[str]
+
+
+class Saved(Struct, frozen=True):
+    name: str
+
+
+def listed(name: str) -> str:
+    """The catalogue takes a name that ends in .toml for a path, which a browser may not give."""
+    if name.lower().endswith(".toml"):
+        raise Refusal("name", "Give a name, without .toml.")
+    return name
+
+
+@routes.get("/catalogue", manager.OpenSession)
+async def catalogue(visit: Visit) -> Choices:
+    """The names of the games and patterns that a programme can use."""
+    known = _catalogue(visit)
+    return await visit.slowly(lambda: Choices(known.game_names(), known.pattern_names()))
+
+
+@routes.get("/catalogue/games/{name}", manager.OpenSession)
+async def game(visit: Visit, name: str) -> GameLine:
+    """A game, as a new line of a draft."""
+    return await visit.slowly(lambda: _line(name, _catalogue(visit).game(listed(name))))
+
+
+@routes.get("/programmes/{name}", manager.OpenSession)
+async def programme(visit: Visit, name: str) -> Draft:
+    """A programme, as a draft to change and save."""
+    found = await visit.slowly(lambda: _catalogue(visit).programme(listed(name)))
+    names = [rules.name for rules in found.games]
+    return Draft(
+        name=found.name,
+        based_on=found.name,
+        caller=found.caller,
+        games=tuple(_line(place, rules) for place, rules in enumerate(found.games)),
+        packages=tuple(
+            PackageLine(each.name, each.cards, tuple(map(names.index, each.games)))
+            for each in found.packages
+        ),
+    )
+
+
+@routes.post("/programmes", manager.OpenSession)
+async def save_programme(visit: Visit, body: Draft) -> Saved:
+    """Check a draft whole, and write it to the hall's programmes folder, over any of its name."""
+    folder, profile = visit.console.server.folder.path, visit.state.profile
+
+    def save() -> Saved:
+        settings = _settings(body, Catalogue(folder))
+        return Saved(programme_file.save(folder, body.name, settings, profile))
+
+    return await visit.slowly(save)
+
+
+def _catalogue(visit: Visit) -> Catalogue:
+    return Catalogue(visit.console.server.folder.path)
+
+
+def _line(source: int | str, rules: Rules) -> GameLine:
+    stages = (StageLine(stage.pattern.name, prize_text(stage.prize)) for stage in rules.stages)
+    price = " / ".join(map(dollars, rules.sales.prices_cents))
+    return GameLine(source, rules.title, price, tuple(stages))
+
+
+def _settings(draft: Draft, known: Catalogue) -> Settings:
+    base = known.programme(listed(draft.based_on))
+    games: list[Settings] = []
+    for place, line in enumerate(draft.games, 1):
+        try:
+            if isinstance(line.source, str):
+                rules = known.game(listed(line.source))
+            elif 0 <= line.source < len(base.games):
+                rules = base.games[line.source]
+            else:
+                raise Refusal("stale", f"{base.name} has changed since. Open it again.")
+            taken = {each["name"] for each in games}
+            names = (rules.name if n == 1 else f"{rules.name}-{n}" for n in count(1))
+            name = next(name for name in names if name not in taken)
+            games.append(_edited(replace(rules, name=name), line, known))
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"Game {place}: {refusal.message}") from None
+    packages = [
+        {
+            "name": slug(package.name),
+            "cards": package.cards,
+            "games": [each["name"] for place, each in enumerate(games) if place in package.games],
+        }
+        for package in draft.packages
+    ]
+    return {"caller": draft.caller, "repeat": base.repeat, "games": games, "packages": packages}
+
+
+def _edited(rules: Rules, line: GameLine, known: Catalogue) -> Settings:
+    settings, before = settings_of(rules, known), _line(line.source, rules)
+    settings["title"] = line.title
+    settings["sales"]["prices"] = [
+        dollars(parse_amount(price, zero=True)) for price in line.price.split("/")
+    ]
+    if line.stages != before.stages:
+        settings.pop("about", None)  # It tells of the old patterns and prizes.
+        stages: list[Settings] = settings.get("stages", [])[: len(line.stages)]
+        stages += [{} for _ in line.stages[len(stages) :]]
+        for place, (stage, typed) in enumerate(zip(stages, line.stages, strict=True)):
+            old = before.stages[place] if place < len(before.stages) else None
+            if not old or typed.pattern != old.pattern:
+                stage["pattern"] = typed.pattern
+            if not old or typed.prize != old.prize:
+                stage["prize"] = " + ".join(map(_prize_part, typed.prize.split("+")))
+        settings["stages"] = stages
+    return settings
+
+
+def _prize_part(typed: str) -> str:
+    """At a desk, a bare number means dollars."""
+    return typed.strip() if {*"%xX×"} & {*typed} else dollars(parse_amount(typed))
