@@ -21,6 +21,7 @@ from ballserver.hall.commands import (
     witness,
 )
 from ballserver.hall.commands.base import Command
+from ballserver.hall.commands.once import Once
 
 __all__ = ["AnyCommand", "Command"]
 __all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
@@ -29,4 +30,5 @@ __all__ += ["counter", "drawers", "paper", "players", "restoring", "staff", "sup
 if TYPE_CHECKING:
     AnyCommand: TypeAlias = Command
 else:
-    AnyCommand = Union[tuple(Command.__subclasses__())]  # noqa: UP007
+    _KINDS = (kind for base in (Command, Once) for kind in base.__subclasses__())
+    AnyCommand = Union[tuple(kind for kind in _KINDS if kind is not Once)]  # noqa: UP007

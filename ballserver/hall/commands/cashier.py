@@ -5,6 +5,7 @@ import msgspec
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import seats
 from ballserver.hall.commands.base import Command, open_game, player_account, text
+from ballserver.hall.commands.once import Once
 from ballserver.hall.holders import IDENTITY, WINNER, Holder, Identity, Winner
 from ballserver.hall.situation import HOLDER, Decision, Keep, Situation
 from ballserver.journal.entries import games, money
@@ -52,14 +53,9 @@ class SetPin(Command, frozen=True):
         return seats.set_pin(s, player_account(s, self.account), self.pin, self.by)
 
 
-class Deposit(Command, frozen=True):
-    id: str
+class Deposit(Once, frozen=True):
     account: int
     cents: int
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         account, cents = player_account(s, self.account), check_amount(self.cents)
@@ -67,16 +63,11 @@ class Deposit(Command, frozen=True):
         return till.take(s, self.id, self.by, account, cents, "Deposit", [balance])
 
 
-class CashOut(Command, frozen=True):
-    id: str
+class CashOut(Once, frozen=True):
     account: int
     cents: int | None = None
     """None pays out everything: the player leaves, and unused games are returned first."""
     signers: tuple[str, ...] = ()
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         account = player_account(s, self.account)

@@ -8,8 +8,9 @@ from ballserver.game.game import Game
 from ballserver.game.lineup import Lineup
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import sales, seats
-from ballserver.hall.commands.base import Command, player_account, text
+from ballserver.hall.commands.base import player_account, text
 from ballserver.hall.commands.cashier import customer_account
+from ballserver.hall.commands.once import Once
 from ballserver.hall.situation import Decision, Situation
 from ballserver.journal.entries import desk, games
 from ballserver.ledger import accounts
@@ -29,18 +30,13 @@ def price_cents(game: Game) -> int:
     return min(game.rules.sales.prices_cents)
 
 
-class SellPackage(Command, frozen=True):
+class SellPackage(Once, frozen=True):
     """Cards for every game of a package, or for none."""
 
-    id: str
     account: int
     package: str
     cash: bool = False
     """The player hands over the price, instead of paying from the account."""
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)
@@ -76,20 +72,15 @@ class SellPackage(Command, frozen=True):
         raise Refusal("no-package", f"No package called {self.package[:40]!r} is on sale.")
 
 
-class VoidSale(Command, frozen=True):
+class VoidSale(Once, frozen=True):
     """Take back cards for games that have not started. A walk-in is refunded in cash."""
 
-    id: str
     account: int | str
     """A player's number, or a walk-in's `paper:RECEIPT`."""
     reason: str
     authoriser: str = ""
     games: tuple[str, ...] = ()
     """Empty for all of them."""
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)

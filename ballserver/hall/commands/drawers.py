@@ -3,7 +3,7 @@
 import re
 
 from ballserver.hall import sign_offs, till
-from ballserver.hall.commands.base import Command
+from ballserver.hall.commands.once import Once
 from ballserver.hall.desk import Drawer
 from ballserver.hall.situation import Decision, Situation
 from ballserver.journal.entries import desk
@@ -12,16 +12,11 @@ from ballserver.ledger.money import check_amount
 from ballserver.refusal import Refusal
 
 
-class OpenDrawer(Command, frozen=True):
+class OpenDrawer(Once, frozen=True):
     """From now on, the cash that its author handles goes through it."""
 
-    id: str
     drawer: str
     cents: int
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)
@@ -38,14 +33,9 @@ class OpenDrawer(Command, frozen=True):
         return [*till.receipt(s, self.by, "float", name, cents, "Opening float"), opened]
 
 
-class FillDrawer(Command, frozen=True):
-    id: str
+class FillDrawer(Once, frozen=True):
     drawer: str
     cents: int
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)
@@ -55,14 +45,9 @@ class FillDrawer(Command, frozen=True):
         return [*till.receipt(s, self.by, "fill", name, cents, "Fill from the safe"), filled]
 
 
-class DropCash(Command, frozen=True):
-    id: str
+class DropCash(Once, frozen=True):
     drawer: str
     cents: int
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)
@@ -72,16 +57,11 @@ class DropCash(Command, frozen=True):
         return [*till.receipt(s, self.by, "drop", name, cents, "Drop to the safe"), dropped]
 
 
-class CountDrawer(Command, frozen=True):
+class CountDrawer(Once, frozen=True):
     """The drawer closes when two people in a row count the same. Neither is told the other's."""
 
-    id: str
     drawer: str
     cents: int
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)

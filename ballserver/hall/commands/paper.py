@@ -11,6 +11,7 @@ from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import sales
 from ballserver.hall.commands.base import Command
 from ballserver.hall.commands.counter import price_cents
+from ballserver.hall.commands.once import Once
 from ballserver.hall.desk import run_of
 from ballserver.hall.situation import Decision, Situation
 from ballserver.journal.entries import desk
@@ -75,17 +76,12 @@ class ReturnPaper(Command, frozen=True):
         ]
 
 
-class SellPaper(Command, frozen=True):
-    id: str
+class SellPaper(Once, frozen=True):
     kind: str
     first: int
     last: int
     cents: int | None = None
     """The price that was quoted. If a game has started since, the sale is refused."""
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         perm, numbers = _run(s, self.kind, self.first, self.last)
@@ -117,16 +113,11 @@ class SellPaper(Command, frozen=True):
         return chosen
 
 
-class PayPaper(Command, frozen=True):
+class PayPaper(Once, frozen=True):
     """Pay the bearer of a paper receipt all its prizes and refunds so far."""
 
-    id: str
     receipt: int
     signers: tuple[str, ...] = ()
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         account = accounts.paper(self.receipt)

@@ -3,6 +3,7 @@
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import seats
 from ballserver.hall.commands.base import Command, player_account, text
+from ballserver.hall.commands.once import Once
 from ballserver.hall.restraint import exclusion_end
 from ballserver.hall.situation import Decision, Situation
 from ballserver.journal.entries import money
@@ -12,17 +13,12 @@ from ballserver.refusal import Refusal
 MAX_EXCLUSION_DAYS = 36_500
 
 
-class Adjust(Command, frozen=True):
-    id: str
+class Adjust(Once, frozen=True):
     account: int
     cents: int
     """Negative to take money from the account."""
     reason: str
     signers: tuple[str, ...] = ()
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)

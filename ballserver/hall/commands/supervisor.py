@@ -3,6 +3,7 @@
 from ballserver.game.lineup import Lineup, Pool
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands.base import Command, text
+from ballserver.hall.commands.once import Once
 from ballserver.hall.situation import Decision, Situation
 from ballserver.hall.state import State
 from ballserver.journal.entries import desk
@@ -32,17 +33,12 @@ class CheckBalls(Command, frozen=True):
         return [desk.BallsChecked(lineup.session.session, licence, self.passed, note, by=self.by)]
 
 
-class AdjustJackpot(Command, frozen=True):
-    id: str
+class AdjustJackpot(Once, frozen=True):
     jackpot: str
     cents: int
     """Negative to take money from the pool."""
     reason: str
     calls: int = 0
-
-    @property
-    def request_id(self) -> str:
-        return till.request_id(self.id)
 
     def decide(self, s: Situation) -> Decision:
         till.check_id(self.id)
