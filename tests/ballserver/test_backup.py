@@ -1,6 +1,5 @@
 """A backup holds no secret, and a restore gives a hall that audits clean and plays on."""
 
-import sqlite3
 import stat
 from contextlib import closing
 
@@ -14,6 +13,8 @@ from ballserver.hall.commands import cashier, seats
 from ballserver.hall.situation import SECRET
 from ballserver.journal.entries import desk, draws
 from ballserver.refusal import Refusal
+from ballserver.store.batch import Batch
+from ballserver.store.store import Store
 from tests.halls import PIN
 from tests.host_tools.audit.dishonest import WITNESS_KEY, Floor
 
@@ -139,9 +140,9 @@ def test_a_bad_backup_is_refused_by_name_and_the_hall_stays(hall, saved):
     good = saved.read_bytes()
     hall.__exit__()
     database = hall.folder.database.read_bytes()
-    with closing(sqlite3.connect(saved)) as file, file:
+    with closing(Store(saved)) as store:
         newer = msgspec.json.encode(backup.Manifest(backup.VERSION + 1))
-        file.execute("UPDATE records SET value = ? WHERE kind = 'backup'", (newer,))
+        store.commit(Batch(records={("backup", "manifest"): newer}))
     for data, words in [
         (saved.read_bytes(), "from a newer Hardway"),
         (b"", "not a backup"),
