@@ -1,7 +1,8 @@
 """The one writer. A turn decides, applies and commits, and only then does anyone hear of it.
 
 Between turns the state is exactly what is durable, so readers need no lock and can never show
-money that isn't. If a commit fails, the state is read again from the store.
+money that isn't. If a commit fails, the state is read again from the store. So keep a game's id,
+never the game. A failed commit may be on the disk after all, and the next turn then tells of it.
 """
 
 import os
@@ -41,8 +42,16 @@ class Turn:
     answers: list[Answer] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     games: dict[str, Game] = field(default_factory=dict)
-    """The games that it touched, including any that ended."""
+    """The games that it touched, including any that ended. After a failure, all of them."""
     outcomes: list[Outcome] = field(default_factory=list)
+
+    def followed_by(self, later: "Turn") -> "Turn":
+        return Turn(
+            later.answers,
+            self.entries + later.entries,
+            self.games | later.games,
+            self.outcomes + later.outcomes,
+        )
 
 
 class Hall:
@@ -57,17 +66,26 @@ class Hall:
         self.presence: dict[str, Presence] = {}
         self.snapshot_lines = SNAPSHOT_LINES
         self._pepper = pepper
+        self._failed: tuple[Turn, int] | None = None
+        """The turn that failed, and the journal's size if it was committed all the same."""
+        self._untold: Turn | None = None
         self._situation: Situation | None = self._load()
 
     @property
     def situation(self) -> Situation:
         if self._situation is None:
             self._situation = self._load()
+            self._review_failure(self._situation.state)
         return self._situation
 
     @property
     def state(self) -> State:
         return self.situation.state
+
+    @property
+    def timers(self) -> Timers:
+        """Those of a failed turn would give away what it drew."""
+        return self._timers if self._situation else Timers()
 
     def wake_ms(self) -> int | None:
         """When the next turn is due even if nobody asks for one."""
@@ -87,9 +105,17 @@ class Hall:
             self._settle()
             self._commit()
         except BaseException:
-            self._situation = None
+            self._situation, self._failed = None, (turn, s.state.tree.size)
             raise
-        return turn
+        untold, self._untold = self._untold, None
+        return untold.followed_by(turn) if untold else turn
+
+    def _review_failure(self, state: State) -> None:
+        """Every game is news now, since each is a new object whose wait begins afresh."""
+        untold = self._untold or Turn()
+        if self._failed and self._failed[1] == state.tree.size:
+            untold = untold.followed_by(self._failed[0])
+        self._untold, self._failed = untold.followed_by(Turn(games=state.lineup.games)), None
 
     def _load(self) -> Situation:
         self._batch = Batch()
@@ -97,7 +123,7 @@ class Hall:
         state, self._snapshot_size = recovery.recover(
             self.store, self._records, self.signer.verifier
         )
-        self.timers = Timers()
+        self._timers = Timers()
         self._unsettled = dict.fromkeys(state.lineup.games)
         self._lineup_changed = True
         return Situation(

@@ -37,6 +37,11 @@ class Turns:
         """Why the last turn failed, if it did."""
         self._queue: list[tuple[Request, Callable[[Answer], None]]] = []
 
+    @property
+    def at_rest(self) -> bool:
+        """Whether everything asked has been answered, and everything durable told."""
+        return not (self._queue or self.trouble)
+
     def submit(self, request: Request, on_answer: Callable[[Answer], None]) -> None:
         self._queue.append((request, on_answer))
         if len(self._queue) == 1:
