@@ -5,6 +5,7 @@ Refusal whose code is AWAY, REFUSED or FORKED. The store is read on another thre
 """
 
 import asyncio
+import logging
 import re
 import ssl
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -131,6 +132,7 @@ class Client:
 @asynccontextmanager
 async def open_client(store: Store) -> AsyncIterator[Client]:
     """It trusts the system's certificate authorities, and uses no proxy and no redirect."""
+    logging.getLogger("httpx").setLevel(logging.WARNING)  # It would log every request.
     with ThreadPoolExecutor(1, "witness") as reader:
         trust = await asyncio.wrap_future(reader.submit(ssl.create_default_context))
         headers = {"Accept-Encoding": "identity"}

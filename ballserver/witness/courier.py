@@ -72,13 +72,12 @@ class Courier:
         while True:
             self._wanted.clear()
             if await self._attempt():
-                retry_s = _FIRST_RETRY_S
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(COSIGN_EVERY_S):
-                        await self._wanted.wait()
+                wait_s, retry_s = COSIGN_EVERY_S, _FIRST_RETRY_S
             else:
-                await asyncio.sleep(retry_s)
-                retry_s = min(2 * retry_s, _LAST_RETRY_S)
+                wait_s, retry_s = retry_s, min(2 * retry_s, _LAST_RETRY_S)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait_s):
+                    await self._wanted.wait()
 
     async def close(self) -> None:
         """Leave the day's last lines with the witness, if it is there to take them."""

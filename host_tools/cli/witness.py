@@ -127,6 +127,10 @@ def use(
     hall: Hall,
     url: Annotated[str, typer.Argument(help="Where the witness listens.")],
     key: Annotated[Path, typer.Argument(metavar="KEY", help="The regulator's witness.vkey.")],
+    wait: Annotated[
+        int | None,
+        typer.Option(min=1, max=3600, help="Seconds that a game waits for it before a refund."),
+    ] = None,
     force: Annotated[
         bool,
         typer.Option("--force", help="Don't try the witness, or wait for the last one's draws."),
@@ -137,7 +141,7 @@ def use(
     from host_tools.audit.trust import read_witness_key
     from host_tools.witness import naming
 
-    naming.use(HallFolder(hall), url, read_witness_key(key), force)
+    naming.use(HallFolder(hall), url, read_witness_key(key), force, wait and wait * 1000)
     print(f"Every draw from now on needs the witness at {url.strip()}.")
 
 

@@ -23,7 +23,9 @@ from host_tools.witness import register
 from host_tools.witness.server import serving
 
 
-def use(hall: HallFolder, url: str, key: str, force: bool = False) -> None:
+def use(
+    hall: HallFolder, url: str, key: str, force: bool = False, wait_ms: int | None = None
+) -> None:
     """Unless forced, the witness must first cosign for this hall, so a slip stops no game."""
     url = checked_url(url)
     hall.config()  # A file that can't be read is refused, not rewritten.
@@ -36,7 +38,7 @@ def use(hall: HallFolder, url: str, key: str, force: bool = False) -> None:
             fix = "Check both with the regulator."
             raise Refusal("key", f"The witness at {url} does not hold that key. {fix}")
     _file_url(hall.config_file, url)
-    _journal_key(hall, state, key)
+    _journal_key(hall, state, key, wait_ms)
 
 
 def drop(hall: HallFolder) -> None:
@@ -71,9 +73,11 @@ def _check_no_draw_waits(state: State, key: str) -> None:
             raise Refusal("witness", f"Game {game.id} still needs the present witness. {fix}")
 
 
-def _journal_key(hall: HallFolder, state: State, key: str) -> None:
-    if state.settings.witness_key != key:
-        control.submit(hall.path, Configure(replace(state.settings, witness_key=key), by=author()))
+def _journal_key(hall: HallFolder, state: State, key: str, wait_ms: int | None = None) -> None:
+    old = state.settings
+    new = replace(old, witness_key=key, witness_wait_ms=wait_ms or old.witness_wait_ms)
+    if new != old:
+        control.submit(hall.path, Configure(new, by=author()))
 
 
 def _file_url(path: Path, url: str) -> None:

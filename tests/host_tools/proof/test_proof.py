@@ -144,6 +144,9 @@ def test_no_part_of_a_proof_can_be_changed_or_left_out(played):
             for change in changes:
                 unproven(replace(proof, **{part: [*items[:at], *change, *items[at + 1 :]]}))
     unproven(replace(proof, receipts=[replace(proof.receipts[0], signature=bytes(64))]))
+    first, second, third = proof.faces
+    borrowed = replace(first, text=first.text.split(",")[0] + "," + second.text.split(",", 1)[1])
+    assert "registered" in unproven(replace(proof, faces=[borrowed, second, third]))
     no_draw = [line for line in proof.lines if '"draw.' not in line.text]
     assert "just the draws" in unproven(replace(proof, lines=no_draw))
 

@@ -44,10 +44,11 @@ def test_a_regulator_and_an_operator_set_up_a_witness(tmp_path):
         with pytest.raises(Refusal, match="hardway witness trust"):
             naming.use(HallFolder(hall), url, verifier.public_key.hex())
         assert hardway("witness", "trust", folder, out / "hall.vkey").returncode == 0
-        assert hardway("witness", "use", hall, url, key).returncode == 0
+        assert hardway("witness", "use", hall, url, key, "--wait", 5).returncode == 0
 
     with Bench(hall) as bench:
         assert bench.state.settings.witness_key == verifier.public_key.hex()
+        assert bench.state.settings.witness_wait_ms == 5000
         assert bench.folder.config().witness == url
     status = json.loads(hardway("witness", "status", folder, "--json").stdout)
     assert [(each["origin"], each["lines"]) for each in status["halls"]] == [(origin, size)]

@@ -195,9 +195,11 @@ def test_only_a_prefix_of_the_latest_accepted_checkpoint_is_signed(desk, log):
         assert desk.sign(books).status_code == status
 
 
-def test_of_rival_extensions_sent_at_once_only_one_is_cosigned(desk, log):
+def test_of_rival_extensions_sent_at_once_only_one_is_cosigned(desk, log, monkeypatch):
     """Half go to a second witness on the same folder, as if it had been started twice."""
     desk.add(log.addition(0, 10))
+    proves = merkle.proves_consistency  # Slowed, to give rivals every chance to slip in.
+    monkeypatch.setattr(merkle, "proves_consistency", lambda *a: time.sleep(0.3) or proves(*a))
     rivals = [Log(log.signer, fork_at=10 + n).addition(10, 27 + n % 5) for n in range(16)]
     with closing(register.Register(desk.path)) as twin, ThreadPoolExecutor(16) as pool:
         asked = [pool.submit(lambda body: desk.add(body).status_code, b) for b in rivals[::2]]
