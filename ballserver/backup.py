@@ -15,7 +15,7 @@ from pathlib import Path
 import filelock
 import msgspec
 from msgspec import Struct
-from sqlalchemy import select
+from sqlalchemy import select, tuple_
 
 from ballserver.folder import HallFolder
 from ballserver.hall.commands.restoring import Resume
@@ -24,11 +24,13 @@ from ballserver.hall.requests import Request
 from ballserver.hall.situation import SECRET
 from ballserver.journal.entries import games
 from ballserver.journal.entries.base import stamp
-from ballserver.private import write_private
+from ballserver.private import rename_durably, write_private
 from ballserver.refusal import Refusal
 from ballserver.store import schema
 from ballserver.store.batch import Batch
-from ballserver.store.store import Store
+from ballserver.store.examination import examine
+from ballserver.store.store import Damaged, Store
+from ballserver.store.tally import TALLY, Tally
 
 VERSION = 1
 
@@ -63,9 +65,12 @@ def back_up(folder: HallFolder, out: Path) -> Manifest:
     with folder.store() as store, _draft_in(out.parent) as draft:
         verifier, time = folder.verifier(), stamp(datetime.now(UTC))
         with closing(Store(draft.database)) as copy:
-            _copy_without_secrets(store, copy)
-            with _naming(store.path, draft.database):
+            try:
+                _copy_without_secrets(store, copy)
+                examine(copy)
                 state, _ = recover(copy, Records(copy), verifier)
+            except Damaged as damage:
+                raise store.damaged(damage.how) from None
             manifest = Manifest(VERSION, state.origin, state.tree.size, time)
             records: dict[tuple[str, str], bytes | None] = {
                 _MANIFEST: msgspec.json.encode(manifest)
@@ -89,7 +94,7 @@ def restore(
     with _stopped(folder), _draft_in(folder.path) as draft:
         shutil.copyfile(backup, draft.database)
         write_private(draft.key_file, key_file.read_bytes())
-        with _naming(backup, draft.database), _naming(key_file, draft.key_file):
+        with _naming(key_file, draft.key_file), _naming(backup, draft.database):
             manifest, files = _unpack(draft, backup)
             with draft.writer() as hall:
                 turn = hall.turn([Request(Resume(manifest.time, by=by))], datetime.now(UTC), 0)
@@ -123,7 +128,7 @@ def _stopped(folder: HallFolder) -> Iterator[None]:
 def _publish(draft: Path, path: Path) -> None:
     with draft.open("r+b") as written:
         os.fsync(written.fileno())
-    draft.replace(path)
+    rename_durably(draft, path)
 
 
 @contextmanager
@@ -131,6 +136,9 @@ def _naming(path: Path, draft: Path) -> Iterator[None]:
     """A refusal names the file that the user knows, and not its working copy."""
     try:
         yield
+    except Damaged as damage:
+        fix = "Restore an earlier backup."
+        raise Refusal(damage.code, f"{path} is damaged: {damage.how}. {fix}") from None
     except Refusal as refusal:
         raise Refusal(refusal.code, refusal.message.replace(str(draft), str(path))) from None
 
@@ -138,10 +146,14 @@ def _naming(path: Path, draft: Path) -> Iterator[None]:
 def _copy_without_secrets(store: Store, copy: Store) -> None:
     """One transaction sees one moment, and under SQLite's log it holds up no writer."""
     with store.transaction() as source, copy.transaction() as target:
+        records, tally = schema.records, Tally.kept(source)
+        is_secret = records.c.kind == SECRET
+        tally.add(records.name, source.execute(select(records).where(is_secret)), -1)
+        target.execute(records.insert().values(tally.row()))
         for table in schema.metadata.sorted_tables:
             query = select(table).execution_options(yield_per=_PAGE_ROWS)
-            if table is schema.records:
-                query = query.where(table.c.kind != SECRET)
+            if table is records:
+                query = query.where(~is_secret, tuple_(table.c.kind, table.c.key) != TALLY)
             for rows in source.execute(query).mappings().partitions():
                 target.execute(table.insert(), [dict(row) for row in rows])
 
@@ -190,15 +202,13 @@ def _unpack(draft: HallFolder, backup: Path) -> tuple[Manifest, dict[str, bytes]
     with closing(Store(draft.database)) as store:
         if not (record := store.record(*_MANIFEST)):
             raise _not_a_backup(backup)
-        with store.transaction() as connection:
-            if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
-                raise store.damaged("its pages don't fit together")
         try:
             manifest = msgspec.json.decode(record, type=Manifest)
         except msgspec.DecodeError:
             raise store.damaged("its manifest can't be read") from None
         if manifest.version > VERSION:
             raise Refusal("version", f"{backup} is from a newer Hardway. Upgrade this one.")
+        examine(store)
         if manifest.origin != (origin := draft.keys().origin):
             whose = f"That key is for {origin}, and the backup is of {manifest.origin}."
             raise Refusal("key", f"{whose} Give that hall's key with --key.")

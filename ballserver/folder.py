@@ -21,6 +21,7 @@ from ballserver.journal.entries.base import Hash
 from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
+from ballserver.store.examination import examine
 from ballserver.store.store import Store
 
 KEY_FILE_VERSION = 1
@@ -40,6 +41,7 @@ class HallFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.database = path / "hall.db"
+        self.damage_mark = path / "hall.db-damaged"
         self.key_file = path / "hall.key"
         self.config_file = path / "hall.toml"
         self.control_file = path / "control.json"
@@ -125,6 +127,9 @@ class HallFolder:
             raise Refusal("running", running) from None
         try:
             with self.store() as store:
+                if self.damage_mark.exists():  # What is added to such a file, a restore loses.
+                    examine(store)
+                    self.damage_mark.unlink()
                 yield _hall(store, self.keys(), fresh)
         finally:
             lock.release()

@@ -13,6 +13,17 @@ def write_private(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        Path(scratch).replace(path)
+        rename_durably(Path(scratch), path)
     finally:
         Path(scratch).unlink(missing_ok=True)
+
+
+def rename_durably(source: Path, path: Path) -> None:
+    """A power cut can undo a rename until its folder is on disk. Windows can't open a folder."""
+    source.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

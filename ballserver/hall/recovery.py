@@ -10,13 +10,15 @@ import msgspec
 from ballserver.hall.situation import PERM, Keep
 from ballserver.hall.state import State
 from ballserver.journal import entries
-from ballserver.journal.checkpoint import Note
+from ballserver.journal.checkpoint import Checkpoint, Note
 from ballserver.journal.keys import Verifier
 from ballserver.ledger.ledger import Overdrawn
 from ballserver.refusal import Refusal
 from ballserver.rules.perm import Perm
 from ballserver.store.batch import Batch
 from ballserver.store.store import Store
+
+_STAMP_BYTES = 32
 
 
 class Records(Mapping[str, Perm]):
@@ -60,34 +62,43 @@ class Records(Mapping[str, Perm]):
 
 
 def snapshot(state: State) -> bytes:
-    return _state_shape() + msgspec.msgpack.encode(state)
+    body = msgspec.msgpack.encode(state)
+    return _stamp(body) + body
 
 
 def recover(store: Store, perms: Mapping[str, Perm], hall: Verifier) -> tuple[State, int]:
     """The state, and how much of the journal its snapshot covered."""
     state = State()
-    # A snapshot is only a short cut. One from another version is ignored, never migrated.
-    if (saved := store.snapshot()) and saved.startswith(_state_shape()):
+    # A snapshot is only a short cut. One that is damaged, or from another version, is ignored.
+    if (saved := store.snapshot()) and saved[:_STAMP_BYTES] == _stamp(saved[_STAMP_BYTES:]):
         with suppress(msgspec.DecodeError):
-            state = msgspec.msgpack.decode(saved.removeprefix(_state_shape()), type=State)
+            state = msgspec.msgpack.decode(saved[_STAMP_BYTES:], type=State)
     snapshot_size = state.tree.size
     note = store.checkpoint()  # Read after the snapshot, so that a live hall's is never older.
-    signed = Note.parse(note) if note else None
+    try:
+        signed = Note.parse(note) if note else None
+    except Refusal:
+        raise store.damaged("its checkpoint can't be read") from None
     for line in store.lines(snapshot_size, signed.checkpoint.size if signed else None):
         try:
             state.apply(entries.decode(line), line, perms)
-        except (msgspec.DecodeError, LookupError, ValueError, Overdrawn) as error:
+        except (msgspec.DecodeError, LookupError, TypeError, ValueError, Overdrawn) as error:
             raise store.damaged(
                 f"its journal can't be replayed near line {state.tree.size}"
             ) from error
     if signed:
-        if not signed.is_signed_by(hall):
+        found = Checkpoint(state.origin, state.tree.size, state.tree.root())
+        if signed.checkpoint != found or not signed.is_signed_by(state.keys[-1]):
+            raise store.damaged("its journal does not match its signed checkpoint")
+        if hall not in state.keys:
             raise Refusal(
                 "key", "This database belongs to another hall key. Put back its key file."
             )
-        if (signed.checkpoint.size, signed.checkpoint.root) != (state.tree.size, state.tree.root()):
-            raise store.damaged("its journal does not match its signed checkpoint")
     return state, snapshot_size
+
+
+def _stamp(body: bytes) -> bytes:
+    return hashlib.sha256(_state_shape() + body).digest()
 
 
 @cache

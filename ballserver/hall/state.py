@@ -13,6 +13,7 @@ from ballserver.hall.restraint import Restraint
 from ballserver.hall.staff import Staff
 from ballserver.journal.entries import Entry, desk, fleet, games, hall, money, staff
 from ballserver.journal.entries.base import GameEntry
+from ballserver.journal.keys import Verifier
 from ballserver.journal.merkle import Node, Tree
 from ballserver.ledger import accounts
 from ballserver.ledger.ledger import Ledger
@@ -25,6 +26,7 @@ class State(Struct):
     tree: Tree = field(default_factory=Tree)
     origin: str = ""
     hall_key: str = ""
+    handovers: list[hall.KeyChanged] = []
     settings: Settings = field(default_factory=lambda: Settings(name=""))
     profile: Profile | None = None
     ledger: Ledger = field(default_factory=Ledger)
@@ -39,6 +41,12 @@ class State(Struct):
     @property
     def play_money(self) -> bool:
         return self.profile is not None and self.profile.play_money
+
+    @property
+    def keys(self) -> list[Verifier]:
+        """Every key that the hall has had, ending with today's."""
+        present = Verifier(self.origin, bytes.fromhex(self.hall_key))
+        return [*(handover.old for handover in self.handovers), present]
 
     def tax_threshold_cents(self, time: datetime) -> int | None:
         return None if self.play_money else self.settings.tax_threshold_cents(time)
@@ -89,6 +97,9 @@ class State(Struct):
                 self.profile = entry.profile
             case hall.JournalOpened():
                 self.origin, self.hall_key = entry.origin, entry.hall_key
+            case hall.KeyChanged():
+                self.origin, self.hall_key = entry.origin, entry.hall_key
+                self.handovers.append(entry)
         return nodes
 
     def _note_credits(self, entry: GameEntry) -> None:

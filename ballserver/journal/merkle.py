@@ -30,6 +30,12 @@ class Tree(Struct):
     size: int = 0
     edge: list[bytes] = []
 
+    @classmethod
+    def of(cls, subtrees: Subtrees, size: int) -> "Tree":
+        """A stored tree as it was at that size."""
+        levels = (level for level in reversed(range(size.bit_length())) if size >> level & 1)
+        return cls(size, [subtrees(level, (size >> level) - 1) for level in levels])
+
     def append(self, line: bytes) -> list[Node]:
         """Add a leaf, and return the inner nodes that it completes."""
         completed: list[Node] = []

@@ -13,6 +13,7 @@ from ballserver.folder import HallFolder
 from ballserver.hall.commands.manager import Start
 from ballserver.link.floor import SILENCE_MS, Floor
 from ballserver.server.control import serving_control
+from ballserver.server.examining import examined
 from ballserver.server.serial_line import serving_serial
 from ballserver.server.server import Server
 from ballserver.server.tcp import serving_tcp
@@ -31,7 +32,9 @@ async def running(
     folder: HallFolder, config: Config, silence_ms: int = SILENCE_MS
 ) -> AsyncIterator[Running]:
     async with AsyncExitStack() as stack:
-        server = Server(folder, stack.enter_context(folder.writer(wait_s=_LOCK_WAIT_S)), silence_ms)
+        hall = stack.enter_context(folder.writer(wait_s=_LOCK_WAIT_S))
+        await stack.enter_async_context(examined(folder, hall.store))
+        server = Server(folder, hall, silence_ms)
         stack.callback(server.stop)
         await server.ask(Start(f"hardway {version('hardway')}"))
         await stack.enter_async_context(carrying(server, config.witness))

@@ -1,6 +1,7 @@
 """Writing the export that regulators audit (docs/formats.md). It needs no key and no lock."""
 
 import base64
+import hashlib
 import shutil
 import tempfile
 from pathlib import Path
@@ -41,7 +42,7 @@ def export(store: Store, out: Path, since: Note | None = None) -> Checkpoint:
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".writing-") as scratch:
         draft = Path(scratch)
-        _write(store, draft, start, checkpoint.size)
+        _write(store, draft, start, checkpoint)
         (draft / CHECKPOINT).write_bytes(note)
         shutil.rmtree(out / PERMS, ignore_errors=True)
         (out / SINCE).unlink(missing_ok=True)
@@ -52,17 +53,25 @@ def export(store: Store, out: Path, since: Note | None = None) -> Checkpoint:
     return checkpoint
 
 
-def _write(store: Store, folder: Path, start: int, end: int) -> None:
+def _write(store: Store, folder: Path, start: int, checkpoint: Checkpoint) -> None:
+    """Damage must not reach a regulator, to whom it would look like a forgery."""
+    tree = merkle.Tree.of(store.subtree, start)
     with (folder / JOURNAL).open("wb") as journal:
-        journal.writelines(line + b"\n" for line in store.lines(start, end))
+        for line in store.lines(start, checkpoint.size):
+            tree.append(line)
+            journal.write(line + b"\n")
+    if tree.root() != checkpoint.root:
+        raise store.damaged("its journal does not match its signed checkpoint")
     (folder / PERMS).mkdir()
-    for _, entry in store.entries(hall.JournalOpened, hall.PermRegistered, end=end):
-        if isinstance(entry, hall.JournalOpened):
+    kinds = (hall.JournalOpened, hall.KeyChanged, hall.PermRegistered)
+    for _, entry in store.entries(*kinds, end=checkpoint.size):
+        if isinstance(entry, hall.JournalOpened | hall.KeyChanged):
             verifier = Verifier(entry.origin, bytes.fromhex(entry.hall_key))
             (folder / KEY).write_bytes(f"{verifier}\n".encode())
         elif isinstance(entry, hall.PermRegistered):
-            if (faces := store.record("perm", entry.digest)) is None:
-                raise store.damaged(f"the faces of perm {entry.digest} are missing")
+            faces = store.record("perm", entry.digest) or b""
+            if hashlib.sha256(faces).hexdigest() != entry.digest:
+                raise store.damaged(f"the faces of perm {entry.digest} are missing or changed")
             (folder / perm_file(entry.digest)).write_bytes(faces)
 
 
@@ -73,8 +82,7 @@ def _as_written(note: Note) -> bytes:
 
 def _is_prefix(store: Store, earlier: Checkpoint, latest: Checkpoint) -> bool:
     return (
-        earlier.origin == latest.origin
-        and 0 < earlier.size <= latest.size
+        0 < earlier.size <= latest.size
         and merkle.range_hash(store.subtree, 0, earlier.size) == earlier.root
     )
 

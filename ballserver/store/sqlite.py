@@ -1,12 +1,29 @@
 """Opening a SQLite file so that a commit is durable, and bringing its schema up to date."""
 
+import re
 import sqlite3
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy.exc import DBAPIError
 
 from ballserver.refusal import Refusal
 from ballserver.store.schema import REVISION
+
+_PASSING = {
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_NOMEM),
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL),
+    *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM),
+}
+
+
+class UnknownSchema(Exception):
+    """The file has tables, and doesn't say of which version."""
+
+
+def is_passing(error: DBAPIError) -> bool:
+    """Whether the fault is in the disk or the machine, so that the file itself may be sound."""
+    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in _PASSING
 
 
 def open_engine(path: Path) -> Engine:
@@ -29,8 +46,10 @@ def open_engine(path: Path) -> Engine:
 
 def migrate(connection: Connection) -> None:
     revision = None
-    if inspect(connection).has_table("alembic_version"):
+    if inspect(connection).get_table_names():
         revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if not re.fullmatch(r"(?!0000)[0-9]{4}", str(revision)):
+            raise UnknownSchema
     if revision == REVISION:
         return
     if revision and revision > REVISION:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, Row, Select, Table, bindparam, func, select
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from ballserver.journal import entries, merkle
 from ballserver.journal.entries import Entry, money
@@ -19,13 +19,20 @@ from ballserver.refusal import Refusal
 from ballserver.store import schema, sqlite
 from ballserver.store.batch import Batch
 from ballserver.store.schema import journal, postings
+from ballserver.store.tally import CHECKPOINT, TALLY, UNTALLIED, Tally, kept_record
 
 _LOWEST_KEPT_LEVEL = 4
 _PAGE_ROWS = 2000
-_SHORT_PAGE_ROWS = 50
-_CHECKPOINT = ("head", "checkpoint")
 _SNAPSHOT = ("head", "snapshot")
 _IS_RECORD = (schema.records.c.kind == bindparam("k"), schema.records.c.key == bindparam("n"))
+
+
+class Damaged(Refusal):
+    def __init__(self, path: Path, how: str) -> None:
+        restore = f"hardway restore BACKUP {path.parent} --replace"
+        fix = f"Keep it for the regulator, and restore the latest backup: {restore}"
+        super().__init__("damaged", f"{path} is damaged: {how}. {fix}")
+        self.how = how
 
 
 class Posting(NamedTuple):
@@ -61,33 +68,41 @@ class Store:
         try:
             with self._engine.begin() as connection:
                 yield connection
-        except OperationalError as error:
+        except DBAPIError as error:
+            if not sqlite.is_passing(error):
+                raise self.damaged(ascii(str(error.orig))[1:-1]) from error
             fix = "Check the disk's free space and the folder's permissions, then try again."
             raise Refusal("store", f"{self.path} can't be used: {error.orig}. {fix}") from error
-        except DBAPIError as error:
-            raise self.damaged(str(error.orig)) from error
+        except (UnicodeDecodeError, msgspec.DecodeError, sqlite.UnknownSchema) as error:
+            raise self.damaged("its own bookkeeping can't be read") from error
 
-    def damaged(self, how: str) -> Refusal:
-        fix = "Keep it for the regulator, and restore the hall from its latest backup."
-        return Refusal("damaged", f"{self.path} is damaged: {how}. {fix}")
+    def damaged(self, how: str) -> Damaged:
+        return Damaged(self.path, how)
 
     def commit(self, batch: Batch) -> None:
-        head = {_CHECKPOINT: batch.checkpoint, _SNAPSHOT: batch.snapshot}
+        head = {CHECKPOINT: batch.checkpoint, _SNAPSHOT: batch.snapshot}
         records = batch.records | {name: value for name, value in head.items() if value}
         if not (records or batch.answers):
             return
+        kept = [(*name, value) for name, value in records.items() if value is not None]
         tables: list[tuple[Table, Sequence[Sequence[object]]]] = [
             (journal, batch.rows),
             (postings, batch.postings),
             (schema.nodes, [node for node in batch.nodes if node.level >= _LOWEST_KEPT_LEVEL]),
             (schema.outcomes, batch.outcomes),
             (schema.answers, list(batch.answers.items())),
-            (schema.records, [(*name, v) for name, v in records.items() if v is not None]),
+            (schema.records, kept),
         ]
         with self.transaction() as connection:
-            if records:
-                replaced = [{"k": kind, "n": key} for kind, key in records]
-                connection.execute(schema.records.delete().where(*_IS_RECORD), replaced)
+            tally = Tally.kept(connection)
+            for name in records.keys() - UNTALLIED:
+                if (old := kept_record(connection, name)) is not None:
+                    tally.add(schema.records.name, [(*name, old)], -1)
+            for table, rows in tables:
+                tally.add(table.name, rows)
+            kept.append(tally.row())
+            replaced = [{"k": kind, "n": key} for kind, key in (*records, TALLY)]
+            connection.execute(schema.records.delete().where(*_IS_RECORD), replaced)
             for table, rows in tables:
                 if rows:
                     names = table.c.keys()
@@ -97,7 +112,7 @@ class Store:
 
     def checkpoint(self) -> bytes | None:
         """The signed note that covers the whole journal."""
-        return self.record(*_CHECKPOINT)
+        return self.record(*CHECKPOINT)
 
     def snapshot(self) -> bytes | None:
         return self.record(*_SNAPSHOT)
@@ -146,10 +161,10 @@ class Store:
     def backwards(self, kind: type[Entry], end: int) -> Iterator[tuple[int, Entry]]:
         """The entries of a kind up to and including line `end`, newest first."""
         query = select(journal).where(journal.c.type == entries.type_of(kind))
-        query = query.order_by(journal.c.line.desc()).limit(_SHORT_PAGE_ROWS)
-        while rows := self._rows(query.where(journal.c.line <= end)):
+        query, most = query.order_by(journal.c.line.desc()), 1  # Most readers want only the last.
+        while rows := self._rows(query.where(journal.c.line <= end).limit(most)):
             yield from ((row.line, entries.decode(row.body)) for row in rows)
-            end = rows[-1].line - 1
+            end, most = rows[-1].line - 1, min(8 * most, _PAGE_ROWS)
 
     def sides(self, start: int, end: int) -> Iterator[Side]:
         """The postings after line `start`, up to and including line `end`, in order."""

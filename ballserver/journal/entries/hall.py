@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from ballserver.journal.entries.base import Entry, Hash
+from ballserver.journal.entries.base import Entry, Hash, Hex
+from ballserver.journal.keys import Verifier
 from ballserver.rules.game import Rules
 from ballserver.rules.profile import Profile
 from ballserver.rules.programme import Package
@@ -15,6 +16,26 @@ class JournalOpened(Entry, frozen=True, tag="journal.opened"):
     version: int
     origin: str
     hall_key: Hash
+
+
+class KeyChanged(Entry, frozen=True, tag="key.changed"):
+    """A handover to a new key or, after a restore, to a new origin. Both keys sign it."""
+
+    old_origin: str
+    old_key: Hash
+    origin: str
+    hall_key: Hash
+    old_signature: Hex
+    signature: Hex
+    by: str
+
+    @property
+    def old(self) -> Verifier:
+        return Verifier(self.old_origin, bytes.fromhex(self.old_key))
+
+    @property
+    def new(self) -> Verifier:
+        return Verifier(self.origin, bytes.fromhex(self.hall_key))
 
 
 class HallStarted(Entry, frozen=True, tag="hall.started"):

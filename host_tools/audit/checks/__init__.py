@@ -12,6 +12,7 @@ from host_tools.audit.checks import (
     fleet,
     games,
     hall,
+    keys,
     money,
     overrides,
     paper,
@@ -22,4 +23,4 @@ from host_tools.audit.checks import (
 from host_tools.audit.checks.table import CHECKS
 
 __all__ = ["CHECKS", "calls", "claims", "draws", "fleet", "games", "hall", "money", "sales"]
-__all__ += ["drawers", "overrides", "paper", "staff", "updates"]
+__all__ += ["drawers", "keys", "overrides", "paper", "staff", "updates"]

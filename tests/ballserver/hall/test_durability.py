@@ -24,7 +24,7 @@ def test_a_failed_commit_leaves_no_trace_and_the_request_can_be_made_again(bench
     deposit = cashier.Deposit("again", player.number, 500, by="cashier")
     sql(bench, "ALTER TABLE postings RENAME TO elsewhere")
 
-    with pytest.raises(Refusal, match="can't be used"):
+    with pytest.raises(Refusal, match="no such table"):
         bench.ask(deposit)
 
     assert player.balance == 100
