@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from ballserver.link import incoming
+from ballserver.link.allowance import Allowance, Rate
 from ballserver.link.channel import BadFrame, Channel, read_hello
 from ballserver.link.view import View
 from firmware.wire import frames
 from firmware.wire.framing import Deframer, enframe
 
-# Every frame costs one from the allowance, and a message its own cost as well.
-ALLOWANCE = 1000
-ALLOWANCE_PER_S = 400
+WORK = Rate(burst=1000, per_minute=24_000)
+"""A frame costs one, and so does a kilobyte. A hello or a message has its own cost as well."""
+
+_HELLO_COST = 50
+_ANSWERED_REFUSALS = Rate(burst=20, per_minute=600)
 
 
 class Port(Protocol):
@@ -52,8 +55,17 @@ class Connection:
         self.heard_ms = now_ms
         """When the stream opened, or last carried an authentic frame."""
         self._recognise, self._fresh = recognise, fresh
-        self.deframer = Deframer()
-        self._allowance, self._allowance_ms = float(ALLOWANCE), now_ms
+        self._deframer = Deframer()
+        self._work = Allowance(WORK, now_ms)
+        self._refusals = Allowance(_ANSWERED_REFUSALS, now_ms)
+
+    @property
+    def admitted(self) -> bool:
+        return self.session is not None and self.session.admitted
+
+    def frames(self, data: bytes, now_ms: int) -> list[bytes | None]:
+        self._spend(len(data) / 1024, now_ms)
+        return self._deframer.feed(data)
 
     def read(self, frame: bytes | None, now_ms: int) -> incoming.Message | None:
         """Take one frame. A hello is answered here, and begins a new session."""
@@ -78,12 +90,13 @@ class Connection:
             if data := b"".join([enframe(seal(message)) for message in messages]):
                 self.port.write(data)
 
-    def refuse(self, code: str) -> None:
-        if self._allowance > -ALLOWANCE:  # A flood that goes on gets no more answers.
+    def refuse(self, code: str, now_ms: int) -> None:
+        if self._refusals.spend(1, now_ms):  # A flood that goes on gets no more answers.
             self.port.write(enframe(frames.refused(code)))
         self.port.hang_up()
 
     def _challenge(self, hello: bytes, now_ms: int) -> None:
+        self._spend(_HELLO_COST, now_ms)
         counter, serial = read_hello(hello)
         known = self._recognise(serial)
         if known is None:
@@ -95,11 +108,8 @@ class Connection:
         self.session = Session(serial, counter, link_key, channel, known_counter)
         self.port.write(enframe(frames.challenge(counter, nonce)))
 
-    def _spend(self, cost: int, now_ms: int) -> None:
-        earned = (now_ms - self._allowance_ms) * ALLOWANCE_PER_S / 1000
-        self._allowance = max(min(self._allowance + earned, ALLOWANCE) - cost, -ALLOWANCE)
-        self._allowance_ms = now_ms
-        if self._allowance < 0:
+    def _spend(self, cost: float, now_ms: int) -> None:
+        if not self._work.spend(cost, now_ms):
             raise BadFrame("flooding")
 
 

@@ -9,6 +9,7 @@ from ballserver.hall.commands import fleet
 from ballserver.hall.hall import Hall, Turn
 from ballserver.hall.requests import UNAVAILABLE, Answer, Request
 from ballserver.hall.situation import LINK_KEY, Presence
+from ballserver.journal.entries.base import HALL
 from ballserver.journal.entries.fleet import (
     LinkMade,
     TerminalEnrolled,
@@ -22,11 +23,11 @@ from ballserver.link.audience import Audience, Seat
 from ballserver.link.channel import BadFrame
 from ballserver.link.connection import Connection, Port, Session
 from ballserver.link.deliveries import Deliveries
+from ballserver.link.rations import Rations
 from ballserver.link.view import News
 from ballserver.updates.courier import Courier
 
 SILENCE_MS = 15_000
-_REFUSAL_NOTED_EVERY_MS = 60_000
 _READY = outgoing.message("ready")
 _PONG = outgoing.message("pong")
 
@@ -49,7 +50,7 @@ class Floor:
         self._connections: dict[Connection, None] = {}
         self._audience = Audience(hall)
         self._admitted = self._audience.seats
-        self._refusals_noted_ms: dict[tuple[str, str], int] = {}
+        self._rations = Rations(clock_ms)
 
     def attach(self, port: Port) -> Connection:
         connection = Connection(port, self._recognise, self._hall.fresh, self._clock_ms())
@@ -61,24 +62,23 @@ class Floor:
         self._connections.pop(connection, None)
 
     def received(self, connection: Connection, data: bytes) -> None:
-        for frame in connection.deframer.feed(data):
-            session = connection.session
-            try:
+        try:
+            for frame in connection.frames(data, self._clock_ms()):
+                session = connection.session
                 message = connection.read(frame, self._clock_ms())
                 if connection.session is not session:
                     self._end(connection, session, "restarted")
                 elif session and message:
                     self._take(connection, session, message)
-            except BadFrame as bad:
-                self._refuse(connection, bad.code)
-                return
+        except BadFrame as bad:
+            self._refuse(connection, bad.code)
 
     def drop_silent(self) -> None:
         """Call this about once a second."""
         heard_since_ms = self._clock_ms() - self._silence_ms
         for connection in [each for each in self._connections if each.heard_ms < heard_since_ms]:
             self._end(connection, connection.session, "silent")
-            connection.refuse("silent")
+            connection.refuse("silent", self._clock_ms())
             connection.heard_ms = self._clock_ms()
 
     def publish(self, turn: Turn) -> None:
@@ -86,7 +86,8 @@ class Floor:
         for entry in turn.entries:
             if isinstance(entry, TerminalEntry) and (seat := self._admitted.get(entry.terminal)):
                 if isinstance(entry, TerminalRevoked | TerminalEnrolled):
-                    self._refuse(seat.connection, "unknown-terminal")
+                    code = "cloned" if entry.by == HALL else "unknown-terminal"
+                    self._refuse(seat.connection, code)
                 elif isinstance(entry, UpdateOrdered):
                     seat.connection.send(self._deliveries.offers(entry))
         self._audience.publish(turn, self._clock_ms())
@@ -99,6 +100,8 @@ class Floor:
         return link_key, terminal.link.counter if terminal.link else 0
 
     def _take(self, connection: Connection, session: Session, message: incoming.Message) -> None:
+        if message.rationed and not self._rations.take_record(session.serial):
+            raise BadFrame("flooding")
         if session.admitted:
             self._hall.presence[session.serial].heard_ms = connection.heard_ms
             self._serve(connection, session, message)
@@ -114,6 +117,8 @@ class Floor:
 
     def _admit(self, connection: Connection, session: Session, answer: Answer) -> None:
         terminal = self._hall.state.fleet.terminals.get(session.serial)
+        if answer.code == UNAVAILABLE:
+            self._rations.give_back(session.serial)
         if connection.session is not session:
             self._note_loss(session, "closed")
         elif answer.code or terminal is None:
@@ -152,10 +157,12 @@ class Floor:
     def _reply(
         self, connection: Connection, session: Session, message: incoming.Asking, answer: Answer
     ) -> None:
+        if (sale := answer.find(CardsSold)) or (answer.code == UNAVAILABLE and message.rationed):
+            self._rations.give_back(session.serial)
         if connection.session is not session:
             return
         order = message.id if isinstance(message, incoming.Order) else ""
-        if sale := answer.find(CardsSold):
+        if sale:
             session.view.bought = sale.game
             connection.send([outgoing.receipt(self._hall.signer, order, sale)])
         elif answer.code == UNAVAILABLE and order:
@@ -169,7 +176,7 @@ class Floor:
         if not (session and session.admitted):
             self._note_refusal(session.serial if session else "", code)
         self._end(connection, session, code)
-        connection.refuse(code)
+        connection.refuse(code, self._clock_ms())
 
     def _end(self, connection: Connection, session: Session | None, reason: str) -> None:
         if connection.session is session:
@@ -182,10 +189,7 @@ class Floor:
         self._submit(Request(fleet.Disconnect(session.serial, session.counter, reason)), _ignore)
 
     def _note_refusal(self, serial: str, code: str) -> None:
-        """Anyone can knock, so each kind of refusal goes on record only once a minute."""
-        now_ms, noted_ms = self._clock_ms(), self._refusals_noted_ms.get((serial, code))
-        if noted_ms is None or now_ms - noted_ms >= _REFUSAL_NOTED_EVERY_MS:
-            self._refusals_noted_ms[serial, code] = now_ms
+        if self._rations.take_refusal(serial, code):
             self._submit(Request(fleet.NoteRefusedLink(serial, code)), _ignore)
 
 

@@ -18,6 +18,8 @@ Count = Annotated[int, Meta(ge=0, le=1 << 30)]
 class Message(Struct, frozen=True, tag_field="type"):
     cost: ClassVar[int] = 2
     """What it takes from the connection's allowance. The more it makes us do, the dearer."""
+    rationed: ClassVar[bool] = False
+    """Whether it can reach the disk at the terminal's whim. Daubs and claims are held to a ball."""
 
     @property
     def type(self) -> str:
@@ -25,6 +27,7 @@ class Message(Struct, frozen=True, tag_field="type"):
 
 
 class Hello(Message, frozen=True, tag="hello"):
+    rationed = True
     firmware: Name
     version: Name
     build: Name
@@ -43,7 +46,7 @@ class Seen(Message, frozen=True, tag="seen"):
 
 
 class Ask(Message, frozen=True, tag="ask"):
-    cost = 10
+    cost = 30
     topic: Name
     index: Count = 0
 
@@ -57,6 +60,8 @@ class Fetch(Message, frozen=True, tag="fetch"):
 
 class Asking(Message, frozen=True):
     """A message that is a command for the hall."""
+
+    rationed = True
 
     def command(self, terminal: str) -> Command:
         raise TypeError(f"{self.type} names no command")
@@ -95,6 +100,7 @@ class Order(Asking, frozen=True, tag="order"):
 
 
 class Daub(Asking, frozen=True, tag="daub"):
+    rationed = False
     game: Name
 
     def command(self, terminal: str) -> Command:
@@ -102,6 +108,7 @@ class Daub(Asking, frozen=True, tag="daub"):
 
 
 class Claim(Asking, frozen=True, tag="claim"):
+    rationed = False
     game: Name
 
     def command(self, terminal: str) -> Command:

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 import serial
 
 from ballserver.link.floor import Floor
+from firmware.wire.framing import MAX_FRAME_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ class _Line:
         self._loop = asyncio.get_running_loop()
         self._unsent: queue.Queue[bytes] = queue.Queue(_MAX_UNSENT_WRITES)
         self._port: serial.Serial | None = None
+        self._heard = threading.Event()
         self.stopping = threading.Event()
         self.connection = floor.attach(self)
 
@@ -64,8 +66,15 @@ class _Line:
 
     def _read(self, port: serial.Serial) -> None:
         while not self.stopping.is_set():
-            if data := port.read(port.in_waiting or 1):
-                self._loop.call_soon_threadsafe(self._floor.received, self.connection, data)
+            if data := port.read(min(port.in_waiting or 1, MAX_FRAME_BYTES)):
+                self._heard.clear()
+                self._loop.call_soon_threadsafe(self._hear, data)
+                while not (self._heard.wait(_POLL_S) or self.stopping.is_set()):
+                    pass  # USB can outrun the loop, so what is unread stays with the sender.
+
+    def _hear(self, data: bytes) -> None:
+        self._heard.set()
+        self._floor.received(self.connection, data)
 
 
 @contextmanager

@@ -86,8 +86,10 @@ class Connect(Command, frozen=True):
         if s.kept(LINK_KEY, terminal.serial) != self.link_key:
             raise Refusal("unknown-terminal", "The terminal has been enrolled again since.")
         if link.counter <= self.known_counter:
+            # Nothing tells the copy from the original, so their keys are no good to either.
             reason = "A copy of this terminal was detected"
-            return [_disable(terminal.serial, reason), Refusal("cloned", reason)]
+            revoked = RevokeTerminal(terminal.serial, by=HALL).decide(s)
+            return [_disable(terminal.serial, reason), *revoked, Refusal("cloned", reason)]
         if terminal.link and link.counter <= terminal.link.counter:
             raise Refusal("replaced", "A later attempt by the same terminal got here first.")
         approved = link.build == "release" and link.firmware in s.state.fleet.approved_firmware

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ballserver.hall.commands.fleet import RevokeTerminal
 from ballserver.journal.entries.fleet import LinkLost, LinkRefused
-from ballserver.link.connection import ALLOWANCE
+from ballserver.link.connection import WORK
 from tests.halls import game
 from tests.peers import Refused, slip
 from tests.served import FIRMWARE, Served, eventually
@@ -130,14 +130,18 @@ def test_a_replayed_hello_locks_nobody_out(hall):
     assert hall.state.fleet.terminals["T1"].enabled
 
 
-def test_a_counter_that_does_not_go_up_disables_the_terminal(hall):
+def test_a_counter_that_does_not_go_up_puts_copy_and_original_out_for_good(hall):
     identity = hall.seat(1)
     honest = hall.connect(identity, counter=5)
 
-    with pytest.raises(Refused, match="cloned"):
-        hall.connect(identity, counter=5)
+    for attempt in (lambda: hall.connect(identity, counter=5), honest.receive):
+        with pytest.raises(Refused, match="cloned"):
+            attempt()
 
-    assert "copy" in honest.until("status", enabled=False)["reason"]
+    with pytest.raises(Refused, match="unknown-terminal"):
+        hall.connect(identity, counter=1000)
+    assert hall.state.fleet.terminal_of("player:1") is None
+    assert hall.state.ledger["player:1"] == 10_000
 
 
 def test_a_slow_earlier_attempt_is_not_taken_for_a_clone(hall):
@@ -166,7 +170,7 @@ def test_a_revoked_terminal_is_out_at_once(hall):
 def test_a_flood_is_cut_off(hall):
     peer = hall.connect(hall.seat(1))
 
-    peer.socket.sendall(b"".join(slip(peer.frame("ping")) for _ in range(ALLOWANCE)))
+    peer.socket.sendall(b"".join(slip(peer.frame("ping")) for _ in range(WORK.burst)))
 
     assert eventually(lambda: hall.entries(LinkLost))[0].reason == "flooding"
 
