@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from typing import NamedTuple
 
 from ballserver.paper.sheets import Row, refuse
@@ -13,7 +14,7 @@ _NUMBER_HEADING = re.compile(
     r"(CARD|FACE|TICKET|SERIAL|PERM)?(ID|NO|NR|NUM|NUMBER|#)?|(CARD|FACE|TICKET)SERIAL"
 )
 _WHOLE = re.compile(r"\+?(?P<digits>\d{1,18}|[1-9]\d{0,2}(?:[, '’]\d{3}){1,2})(?:[.,]0{1,2})?")
-_FREE = re.compile(r"(FREE(SPACE|SQUARE|SPOT)?|F|X+|0*)")
+_SCIENTIFIC = re.compile(r"\d([.,]\d{1,16})?[Ee]\+?0?\d")
 
 
 class Arrangement(NamedTuple):
@@ -28,9 +29,12 @@ class Arrangement(NamedTuple):
 
 
 def whole_number(cell: str) -> int | None:
-    """Also as spreadsheets write one: `07`, `7.0`, `'7`, `="7"` or `1,007`."""
+    """Also as spreadsheets write one: `07`, `7.0`, `7E+00`, `'7`, `="7"` or `1,007`."""
     if cell.isdecimal() and len(cell) < 19:
         return int(cell)
+    if _SCIENTIFIC.fullmatch(cell):
+        value = Decimal(cell.replace(",", "."))
+        return int(value) if value == int(value) else None
     found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", cell).strip("=\"' "))
     return int(re.sub(r"\D", "", found["digits"])) if found else None
 
@@ -38,10 +42,9 @@ def whole_number(cell: str) -> int | None:
 def ball_in(cell: str, square: int) -> int | None:
     """The number that the cell gives this square, 0 for the free space, or None if it can't be."""
     if square == CENTRE:
-        return 0 if whole_number(cell) == 0 or _FREE.fullmatch(_plain(cell)) else None
-    column = square % len(LETTERS)
+        return None if re.search(r"[1-9]", cell) else 0  # It may be called anything.
     ball = whole_number(cell)
-    return ball if ball and (ball - 1) // 15 == column else None
+    return ball if ball and (ball - 1) // 15 == square % len(LETTERS) else None
 
 
 def from_headings(row: Row) -> Arrangement | None:

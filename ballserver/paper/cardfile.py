@@ -65,7 +65,7 @@ def _cards(rows: Iterable[Row]) -> Iterator[Card]:
     for row in rows:
         headed = None if (numeric := _is_numeric(row)) else from_headings(row)
         # Among the cards, a full row is a card even if a spreadsheet has made nonsense of it.
-        if numeric or (arrangement and not headed and sum(map(bool, row.cells)) >= len(LETTERS)):
+        if numeric or (arrangement and not headed and _is_full(row)):
             arrangement = arrangement or from_numbers(row)
             lines.append(row)
             if not arrangement.is_grid or len(lines) == _GRID_ROWS:
@@ -93,6 +93,10 @@ def _is_numeric(row: Row) -> bool:
         if numbers == _LEAST_BALLS:
             return True
     return False
+
+
+def _is_full(row: Row) -> bool:
+    return sum(any(map(str.isalnum, cell)) for cell in row.cells) >= len(LETTERS)
 
 
 def _check_whole(lines: list[Row]) -> None:

@@ -12,8 +12,11 @@ from reportlab.pdfgen.canvas import Canvas
 
 from ballserver.paper.press import PRESS, Typeface, page_size, roboto
 from ballserver.refusal import Refusal
-from ballserver.rules.cards import BRITISH, STRIP_CARDS
+from ballserver.rules.cards import AMERICAN, BRITISH, DOUBLE_ACTION, STRIP_CARDS
 from ballserver.rules.perm import Perm
+
+_ON_A_SHEET = {AMERICAN: (2, 3), DOUBLE_ACTION: (2, 2), BRITISH: (1, STRIP_CARDS)}
+_WORDS_ON_A_SHEET = (1, 2)
 
 # Lengths are in points.
 _MARGIN, _GAP, _CAPTION, _FOOTER = 30.0, 14.0, 15.0, 14.0
@@ -57,7 +60,7 @@ class _Sheets:
                 can = "Scripts that join their letters or run right to left can't be printed."
                 raise Refusal("font", f"{lacking[0]!r} in {word!r} can't be printed. {fix} {can}")
         self.out = io.BytesIO()
-        self.canvas = Canvas(self.out, size, pageCompression=1, initialFontName=self.plain.name)
+        self.canvas = Canvas(self.out, size, pageCompression=1)
 
     def print(self, numbers: Sequence[int]) -> bytes:
         boxes = self._boxes()
@@ -79,8 +82,7 @@ class _Sheets:
 
     def _boxes(self) -> list[Box]:
         """Where each card's grid goes, with room under it for the caption."""
-        roomy = self.words or self.layout.depth > 1
-        across, down = (1, STRIP_CARDS) if self.layout == BRITISH else (2, 2 if roomy else 3)
+        across, down = _ON_A_SHEET.get(self.layout, _WORDS_ON_A_SHEET)
         page_width, page_height = self.size
         gap = _GAP / 2 if self.layout == BRITISH else _GAP
         width = (page_width - 2 * _MARGIN - gap * (across - 1)) / across
@@ -144,7 +146,7 @@ class _Sheets:
         elif self.words:
             self._word(self.words.words[balls[0] - 1], square)
         elif len(balls) == 1:
-            self._centred(str(balls[0]), square, self.bold, min(height * 0.74, width * 0.6))
+            self._centred(str(balls[0]), square, self.bold, min(height * 0.8, width * 0.6))
         else:
             self.canvas.setLineWidth(0.3)
             self.canvas.line(left, bottom, left + width, bottom + height)
@@ -158,7 +160,7 @@ class _Sheets:
         splits = [[" ".join(parts[:at]), " ".join(parts[at:])] for at in range(1, len(parts))]
 
         def size_of(lines: list[str]) -> float:
-            return min(self.own.fitted(line, 14, square.width - 6) for line in lines)
+            return min(self.own.fitted(line, 20, square.width - 10) for line in lines)
 
         lines = max([[word], *splits], key=size_of)
         size = size_of(lines)

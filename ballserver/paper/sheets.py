@@ -21,7 +21,7 @@ _MOST_PARTS = 1000
 _MOST_PACKING = 200
 """Real sheets pack about tenfold."""
 _MOST_LINE_CHARACTERS = 20_000
-_DELIMITERS = ",;\t| "
+_DELIMITERS = ",;\t|"
 _SNIFFED_LINES = 50
 _SAVE_AGAIN = "Save it again as xlsx or CSV."
 _MARKS = (
@@ -103,6 +103,9 @@ def _delimited(text: str) -> Iterator[list[str]]:
         delimiter = named[1]
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _plain_cells(head, each))
+        # Spaces pad other delimiters, so they are only taken for one where no other will do.
+        if _plain_cells(head, " ") > 3 * _plain_cells(head, delimiter):
+            delimiter = " "
     reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
     try:
         yield from reader
@@ -120,7 +123,7 @@ def _lines(text: str) -> Iterator[str]:
 def _plain_cells(lines: list[str], delimiter: str) -> int:
     """How many cells look like numbers or headings when the lines are split at this."""
     cells = (cell.strip().strip("=\"'") for line in lines for cell in line.split(delimiter))
-    return sum(bool(re.fullmatch(r"\w+([.,]0+)?", cell)) for cell in cells)
+    return sum(bool(re.fullmatch(r"\w+([.,]\d+)?(E\+\d+)?", cell)) for cell in cells)
 
 
 def _workbook(data: bytes) -> Iterator[Iterator[Row]]:

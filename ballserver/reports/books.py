@@ -32,12 +32,12 @@ class Books:
     def with_earlier_play(self, *kinds: type[Entry]) -> Iterator[tuple[int, Entry]]:
         """The span's entries. A game that opened before it first has its earlier ones given."""
         known: set[str] = set()
-        for line, entry in self.entries(games.GameOpened, *kinds):
+        wanted: tuple[type[Entry], ...] = (games.GameOpened, *kinds)
+        for line, entry in self.entries(*wanted):
             if isinstance(entry, GameEntry) and entry.game not in known:
                 known.add(entry.game)
                 if not isinstance(entry, games.GameOpened):
                     past = self.store.entries(game=entry.game, end=self.span.start)
-                    wanted = (games.GameOpened, *kinds)
                     yield from ((at, each) for at, each in past if isinstance(each, wanted))
             yield line, entry
 

@@ -128,7 +128,7 @@ def _of_desk(e: Entry) -> Event | None:
         case desk.DeskRulesSet() | hall.HallConfigured() | hall.ProfileSet():
             part = "Profile" if isinstance(e, hall.ProfileSet) else "Hall"
             return Event(
-                "Settings changed", "Desk" if isinstance(e, desk.DeskEntry) else part, "", e.by
+                "Settings made", "Desk" if isinstance(e, desk.DeskEntry) else part, "", e.by
             )
     return None
 

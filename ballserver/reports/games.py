@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 from ballserver.reports.books import Books
-from ballserver.reports.document import Body, Cell, Column, Table, Tie
+from ballserver.reports.document import Body, Cell, Column, Fact, Table, Tie
 from ballserver.reports.play import Figures, Play, is_standing, play_ties
 from ballserver.reports.posted import HOLDERS
 from ballserver.rules.game import Rules
@@ -66,8 +66,12 @@ def game_by_game(books: Books) -> Body:
 
 def returns(books: Books) -> Body:
     by_rules: dict[Rules, list[Figures]] = {}
+    apart_cents = 0
     for game in Play(books).figures:
-        by_rules.setdefault(game.rules, []).append(game)
+        if game.whole:
+            by_rules.setdefault(game.rules, []).append(game)
+        else:
+            apart_cents += game.net_sales_cents - game.prize_cents
     note = (
         "Theoretical is the long-run return at this report's average attendance, with no bingo "
         "slept and, for chips, on the best spot. Ceiling is the most that the rules return at any "
@@ -75,8 +79,12 @@ def returns(books: Books) -> Body:
     )
     rows = sorted((_return_row(*each) for each in by_rules.items()), key=lambda row: row[:2])
     table = Table.of("Return to players", _RETURNS, rows, note)
-    kept_cents = table.total("Net sales") - table.total("Prizes")
-    return Body([table], [Tie("Net sales less prizes", kept_cents, _kept_cents(books))])
+    kept_cents = table.total("Net sales") - table.total("Prizes") + apart_cents
+    return Body(
+        [table],
+        [Tie("Net sales less prizes, with part games", kept_cents, _kept_cents(books))],
+        [Fact("Left out: net of games only partly in this report", apart_cents, "money")],
+    )
 
 
 def _kept_cents(books: Books) -> int:

@@ -31,6 +31,8 @@ class Figures:
     rules: Rules
     started: str = ""
     status: str = "On sale"
+    began_earlier: bool = False
+    """Some of its cards were sold before the span."""
     players: int = 0
     kept: Counter[int] = field(default_factory=Counter)
     """Cards sold less cards given back, by their price."""
@@ -42,6 +44,12 @@ class Figures:
     cash_prize_cents: int = 0
     free_game_cents: int = 0
     winners: int = 0
+
+    @property
+    def whole(self) -> bool:
+        """Whether its stakes can be set against its prizes."""
+        over = self.status in ("Played", "Void")
+        return is_standing(self.rules) or (over and not self.began_earlier)
 
     @property
     def sales_cents(self) -> int:
@@ -83,11 +91,11 @@ class Reportable:
 class Play:
     def __init__(self, books: Books) -> None:
         self.players: set[str] = set()
+        """The accounts and paper receipts that held cards as a game started."""
         self.reportable: list[Reportable] = []
         self._books = books
         self._games: dict[str, Figures] = {}
         self._hands: dict[str, dict[str, Hand]] = {}
-        self._buyers: dict[str, set[str]] = {}
         for line, entry in books.with_earlier_play(*_KINDS):
             if isinstance(entry, GameEntry):
                 self._apply(line, entry)
@@ -109,12 +117,14 @@ class Play:
         match entry:
             case games.CardsSold():
                 hands.setdefault(entry.account, Hand()).cards[entry.price_cents] += len(entry.cards)
-                if in_span:
-                    self._sell(game, entry)
+                game.began_earlier |= not in_span
+                _sell(counted, entry)
             case games.CardsReturned():
                 _refund(counted, hands.pop(entry.account))
             case games.GameClosed():
                 game.started, game.status = entry.time, "In play"
+                counted.players = len(hands)
+                self.players.update(hands if in_span else ())
             case games.StageSettled() | games.TableSettled():
                 for win in entry.wins:
                     hands[win.account].won_cents += win.cents
@@ -122,6 +132,8 @@ class Play:
                         self._win(game, hands[win.account], win, line, entry.time)
                 if isinstance(entry, games.TableSettled) and is_standing(game.rules):
                     del hands[entry.account]
+                    counted.players += 1
+                    self.players.update([entry.account] if in_span else ())
             case games.GameVoided():
                 game.status = "Void"
                 counted.void_cents = sum(hand.stake_cents for hand in hands.values())
@@ -130,18 +142,6 @@ class Play:
             case games.GameEnded():
                 game.status = "Void" if game.status == "Void" else "Played"
                 del self._hands[game.id]
-                self._buyers.pop(game.id, None)
-
-    def _sell(self, game: Figures, sale: games.CardsSold) -> None:
-        buyers = self._buyers.setdefault(game.id, set())
-        buyers.add(sale.account)
-        self.players.add(sale.account)
-        game.players = len(buyers)
-        game.kept[sale.price_cents] += len(sale.cards)
-        if accounts.is_player(sale.account):
-            game.electronic_cents += sale.price_cents * len(sale.cards)
-        else:
-            game.paper_cents += sale.price_cents * len(sale.cards)
 
     def _win(self, game: Figures, hand: Hand, win: games.Win, line: int, time: str) -> None:
         game.winners += 1
@@ -156,6 +156,14 @@ class Play:
 def is_standing(rules: Rules) -> bool:
     """Whether each purchase is played and settled alone, on balls that stay."""
     return rules.sales.schedule == "standing"
+
+
+def _sell(game: Figures, sale: games.CardsSold) -> None:
+    game.kept[sale.price_cents] += len(sale.cards)
+    if accounts.is_player(sale.account):
+        game.electronic_cents += sale.price_cents * len(sale.cards)
+    else:
+        game.paper_cents += sale.price_cents * len(sale.cards)
 
 
 def _refund(game: Figures, hand: Hand) -> None:

@@ -5,7 +5,7 @@ moved. The reports add up the journal's entries. A fault in either shows as a di
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from heapq import merge
 from itertools import groupby
 
@@ -26,9 +26,11 @@ class Posted:
         """The first places where the postings disagree with the journal, or with each other."""
         self._flows: Counter[tuple[str, str]] = Counter()
         self._balances: dict[str, int] = {}
-        transfers = forwards(store, money.Transfer, span.start, span.end)
-        sides = ((side.line, side) for side in store.sides(span.start, span.end))
-        for line, found in groupby(merge(transfers, sides, key=_line), key=_line):
+        both: list[Iterable[tuple[int, money.Transfer | Side]]] = [
+            forwards(store, money.Transfer, span.start, span.end),
+            ((side.line, side) for side in store.sides(span.start, span.end)),
+        ]
+        for line, found in groupby(merge(*both, key=_line), key=_line):
             self._take(line, [each for _, each in found])
 
     def moved(self, sources: Collection[str], targets: Collection[str]) -> int:

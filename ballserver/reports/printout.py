@@ -93,7 +93,7 @@ def _section(table: Table, width: float) -> Iterator[Flowable]:
 
 def _widths(table: Table, rows: list[list[str]], width: float) -> tuple[list[float], float]:
     """The columns' widths and the type size. Long text wraps, and a figure never does."""
-    bold, least, most = roboto("Bold"), [], []
+    bold, least, most = roboto("Bold"), list[float](), list[float]()
     for at, column in enumerate(table.columns):
         cells = {bold.spelled(row[at]) for row in rows}
         words = {word for text in (*cells, column.title) for word in text.split()}
@@ -144,7 +144,9 @@ def _grid(
 
 def _signature(role: str, width: float) -> Flowable:
     labels = [_text(label, 7, colour=_GREY) for label in (f"{role}: name", "Signature", "Date")]
-    style = [("LINEBELOW", (0, 0), (-1, 0), 0.5, black), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
+    style = platypus.TableStyle(
+        [("LINEBELOW", (0, 0), (-1, 0), 0.5, black), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
+    )
     widths = [width * share for share in (0.3, 0.35, 0.15)]
     return platypus.Table([[""] * 3, labels], widths, [26, 12], style=style, hAlign="LEFT")
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from ballserver.journal.entries import games, money
 from ballserver.ledger import accounts
 from ballserver.reports.books import Books, holder
-from ballserver.reports.document import Body, Column, Table, Tie
+from ballserver.reports.document import Body, Cell, Column, Table, Tie
 
 _PARTS = ("Brought forward", "Seeds", "From sales", "Session increases", "Adjustments", "Awarded")
 _POOLS = (Column("Jackpot"), *(Column(title, "money") for title in (*_PARTS, "Pool")))
@@ -27,10 +27,10 @@ def progressives(books: Books) -> Body:
         for pool, sign in ((transfer.source, -1), (transfer.target, 1)):
             if accounts.kind_of(pool) == "jackpot":
                 pools[pool][_part(transfer)] += sign * transfer.cents
-    rows = (
-        (pool.removeprefix("jackpot:"), *(cents[part] for part in _PARTS), cents.total())
+    rows: list[list[Cell]] = [
+        [pool.removeprefix("jackpot:"), *(cents[part] for part in _PARTS), cents.total()]
         for pool, cents in sorted(pools.items())
-    )
+    ]
     table, posted = Table.of("Pools", _POOLS, rows), books.posted
     own_cents = sum(map(table.total, ("Seeds", "Session increases", "Adjustments")))
     closing = books.store.balances("jackpot", books.span.end)

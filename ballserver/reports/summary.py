@@ -1,4 +1,4 @@
-"""A session or period on one page: licence, ball check, players, sales, prizes and cash."""
+"""A session or period in brief: licence, ball check, players, sales, prizes and cash."""
 
 from ballserver.journal.entries import desk, hall, money
 from ballserver.ledger import accounts
