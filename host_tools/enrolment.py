@@ -5,12 +5,13 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ballserver import control
 from ballserver.folder import HallFolder
 from ballserver.hall.commands.fleet import EnrolTerminal
 from ballserver.journal.entries.base import Hash
-from ballserver.journal.keys import Signer
+from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
 from host_tools.author import author
@@ -31,6 +32,11 @@ class Identity(Struct, frozen=True):
     public_key: Hash
     link_key: Hash
 
+    def enrolment(self) -> EnrolTerminal:
+        """The part that the hall is told."""
+        public_key, link_key = bytes.fromhex(self.public_key), bytes.fromhex(self.link_key)
+        return EnrolTerminal(self.serial, self.seat, public_key, link_key)
+
     def save(self, path: Path) -> None:
         write_private(path, msgspec.json.encode(self))
 
@@ -47,13 +53,16 @@ class Identity(Struct, frozen=True):
         return identity
 
 
+def new_identity(hall: Verifier, serial: str, seat: int) -> Identity:
+    seed = os.urandom(32)
+    keys = (hall.public_key, seed, Signer(serial, seed).verifier.public_key, os.urandom(32))
+    return Identity(VERSION, serial, seat, hall.name, *(key.hex() for key in keys))
+
+
 def enrol(hall_dir: Path, serial: str, seat: int, *, enable: bool = True, by: str = "") -> Identity:
     """Enrolling a serial number again gives it new keys, and the old ones stop working."""
-    seed, link_key = os.urandom(32), os.urandom(32)
-    public_key = Signer(serial, seed).verifier.public_key
-    control.submit(
-        hall_dir, EnrolTerminal(serial, seat, public_key, link_key, enable, by=by or author())
-    )
-    hall = HallFolder(hall_dir).verifier()
-    keys = (hall.public_key, seed, public_key, link_key)
-    return Identity(VERSION, serial, seat, hall.name, *(key.hex() for key in keys))
+    folder = HallFolder(hall_dir)
+    folder.check_exists()
+    identity = new_identity(folder.verifier(), serial, seat)
+    control.submit(hall_dir, replace(identity.enrolment(), enable=enable, by=by or author()))
+    return identity

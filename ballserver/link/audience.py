@@ -60,15 +60,18 @@ class Audience:
         seats = [by_serial[each.terminal] for each in known if each.terminal in by_serial]
         if before is None or before.source != now.source or before.balls == now.balls:
             return seats
-        following = [
-            s.connection for s in seats if s.view.follows(game.id, before.balls, now.balls)
-        ]
+        following, others = [], []
+        for seat in seats:
+            if seat.view.follows(game.id, before.balls, now.balls):
+                following.append(seat.connection)
+            else:
+                others.append(seat)
         draws = game.sealed_ball_draws
         broadcast(
             following,
             outgoing.balls(game, before.balls, now.balls, draws[-1].link if draws else ""),
         )
-        return seats if before.rest != now.rest or len(following) < len(seats) else []
+        return others if before.rest == now.rest else seats
 
     def _changed_seats(self, turn: Turn) -> dict[str, list[Outcome]]:
         """The terminals with news of their own, each with the games that ended for it."""

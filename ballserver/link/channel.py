@@ -50,9 +50,13 @@ class _Direction:
 
 
 class Channel:
-    def __init__(self, link_key: bytes, hello: bytes, nonce: bytes) -> None:
+    def __init__(
+        self, link_key: bytes, hello: bytes, nonce: bytes, *, terminal: bool = False
+    ) -> None:
+        """The server's end, unless it is a load test's `terminal`."""
         keys = HKDF(SHA256(), 4 * KEY_BYTES, hello + nonce, frames.KEY_INFO).derive(link_key)
-        self._in, self._out = _Direction(keys[: 2 * KEY_BYTES]), _Direction(keys[2 * KEY_BYTES :])
+        up, down = _Direction(keys[: 2 * KEY_BYTES]), _Direction(keys[2 * KEY_BYTES :])
+        self._in, self._out = (down, up) if terminal else (up, down)
 
     def seal(self, padded: bytes) -> bytes:
         out = self._out

@@ -26,6 +26,8 @@ _MODULES = (
     "draw",
     "rng",
     "proof",
+    "bench",
+    "simulate",
 )
 
 
