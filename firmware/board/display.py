@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SWRESET, _SLPOUT, _INVOFF, _INVON, _DISPON = b"\x01", b"\x11", b"\x20", b"\x21", b"\x29"
 _CASET, _RASET, _RAMWR, _MADCTL, _COLMOD = b"\x2a", b"\x2b", b"\x2c", b"\x36", b"\x3a"
 _RGB565 = b"\x55"
-_STRIP_BYTES = 1920  # Three rows of 320 pixels, or two of 480.
+_STRIP_BYTES = 1280  # Two rows of 320 pixels.
 
 # Drive voltages as the modules' makers set them. Each entry is a command and its data.
 _POWER = {

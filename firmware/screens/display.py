@@ -47,7 +47,7 @@ def paint_whole(glass: "Glass", view: "View") -> None:
 class Display:
     def __init__(self, glass: "Glass") -> None:
         self._glass = glass
-        self._scratch = bytearray(glass.width * glass.height // 12)
+        self._scratch = bytearray(glass.width * glass.height // 20)  # the status bar just fits
         self._pen = Pen(glass.width, glass.height)
         self._frame = Frame(self._pen)
         self._painted: dict[Box, Part] = {}

@@ -17,6 +17,7 @@ import firmware
 from ballserver.refusal import Refusal
 from ballserver.updates.release import ANY, LOADER, NATIVE, Release, read_release
 from host_tools.micropython import cache_folder
+from host_tools.release.folding import fold
 
 SOURCE = Path(firmware.__file__).parent
 
@@ -43,24 +44,39 @@ def package_version() -> str:
     return re.split(r"\.?[^\d.]", metadata.version("hardway"))[0]
 
 
-def build(test: bool = False, *, folder: Path = SOURCE, version: str | None = None) -> Release:
-    """The firmware in `folder`, numbered like this package unless `version` says otherwise."""
+def build(
+    test: bool = False,
+    *,
+    folder: Path = SOURCE,
+    version: str | None = None,
+    line_numbers: bool | None = None,
+) -> Release:
+    """The firmware in `folder`, numbered like this package unless `version` says otherwise.
+
+    Line numbers for tracebacks cost heap, so by default only a test build has them.
+    """
+    level = "-O0" if (test if line_numbers is None else line_numbers) else "-O3"
     version = version or package_version()
     if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,6}){2}", version):
         raise Refusal("version", f"{version!r} is not a version. Write one like 1.4.0.")
     kind, inputs = "test" if test else "release", sources(test, folder)
-    recipe = (metadata.version("mpy-cross"), NATIVE, Path(__file__).read_bytes())
+    recipe = (metadata.version("mpy-cross"), NATIVE, level, Path(__file__).read_bytes())
+    inputs = {name: fold(data) if _is_compiled(name) else data for name, data in inputs.items()}
     key = sha256(repr((recipe, version, kind, inputs)).encode()).hexdigest()
     cached = cache_folder() / "firmware" / f"{key}.zip"
     try:
         return read_release(cached)
     except (OSError, Refusal):
-        release = Release(version, kind, _compile_all(inputs))
+        release = Release(version, kind, _compile_all(inputs, level))
     _remember(release, cached)
     return release
 
 
-def _compile_all(inputs: dict[str, bytes]) -> dict[tuple[str, str], bytes]:
+def _is_compiled(name: str) -> bool:
+    return name.endswith(".py") and name != "loader.py"
+
+
+def _compile_all(inputs: dict[str, bytes], level: str) -> dict[tuple[str, str], bytes]:
     files = {}
     with tempfile.TemporaryDirectory() as scratch:
         for name, data in inputs.items():
@@ -69,21 +85,23 @@ def _compile_all(inputs: dict[str, bytes]) -> dict[tuple[str, str], bytes]:
                 raise Refusal("build", f"Rename {path}: use only letters, digits, - and _.")
             if name == "loader.py":
                 files[LOADER, "main.py"] = data
-            elif not name.endswith(".py"):
+            elif not _is_compiled(name):
                 files[ANY, path] = data
             else:
                 for arch in NATIVE if _MACHINE_CODE.search(data) else (ANY,):
-                    files[arch, path[:-2] + "mpy"] = _compile(path, data, arch, Path(scratch))
+                    files[arch, path[:-2] + "mpy"] = _compile(
+                        path, data, arch, level, Path(scratch)
+                    )
     return files
 
 
-def _compile(path: str, source: bytes, arch: str, scratch: Path) -> bytes:
+def _compile(path: str, source: bytes, arch: str, level: str, scratch: Path) -> bytes:
     import mpy_cross
 
     (scratch / "in.py").write_bytes(source)
     target = [] if arch == ANY else [f"-march={arch}"]
     # Relative names keep the build folder out of the output.
-    arguments = [*target, "-s", path, "-o", "out.mpy", "in.py"]
+    arguments = [*target, level, "-s", path, "-o", "out.mpy", "in.py"]
     compiler = mpy_cross.run(*arguments, cwd=scratch, stderr=subprocess.PIPE, text=True)
     complaint = compiler.communicate()[1].replace("in.py", path).strip()
     if compiler.returncode:
