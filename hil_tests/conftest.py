@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ballserver.refusal import Refusal
 from hil_tests.station import Bench, flashed, read_bench
-from host_tools.bench.hall import quick_programme
+from host_tools.testbench.hall import quick_programme
 from host_tools.emulator import png
 
 BENCH = pytest.StashKey()

@@ -14,7 +14,7 @@ from ballserver.catalogue import Catalogue
 from ballserver.rules.programme import Programme
 from firmware.board import models
 from hil_tests.conftest import BENCH
-from host_tools.bench.hall import PIN, holds_cards, play
+from host_tools.testbench.hall import PIN, holds_cards, play
 from host_tools.emulator import png
 from host_tools.players import Goal
 

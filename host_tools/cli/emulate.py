@@ -52,7 +52,7 @@ def emulate(
     if identity and (chip or bring_up):
         raise typer.BadParameter("--chip and --bring-up use their own hall, so take no --identity.")
     _check_host(chip=bool(chip))
-    from host_tools.bench import workshop
+    from host_tools.testbench import workshop
 
     job = workshop.Job(board, folder, port, identity, server, serial, image, watch, bring_up)
     with suppress(KeyboardInterrupt):
@@ -62,7 +62,7 @@ def emulate(
 @app.command("bring-up")
 def bring_up_board(port: Annotated[str, Option(help="The board's serial port.")]) -> None:
     """Show the colour and button test on a board that was flashed with --test."""
-    from host_tools.bench.box import bring_up
+    from host_tools.testbench.box import bring_up
 
     bring_up(port, patience_s=15)
     print("Check the colours against their names, then press each button.")
@@ -76,7 +76,7 @@ def measure_chip(
 ) -> None:
     """Play a game on the emulated RP2040, and time it. This takes a quarter of an hour or more."""
     _check_host(chip=True)
-    from host_tools.bench.figures import measure
+    from host_tools.testbench.figures import measure
 
     measured = measure(image, balls, _progress)
     if as_json:
@@ -100,7 +100,7 @@ def measure_heap(
     _check_host(chip=False)
     from statistics import median_low
 
-    from host_tools.bench.soak import soak
+    from host_tools.testbench.soak import soak
 
     measured = soak(games, _progress)
     if as_json:

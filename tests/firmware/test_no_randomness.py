@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-from host_tools.bench.hall import play_a_game, practice_hall, quick_programme
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.emulator.unix_port import Conditions
 from host_tools.players import Goal
 from host_tools.release import build
 from host_tools.release.compiler import sources
+from host_tools.testbench.hall import play_a_game, practice_hall, quick_programme
 from tests.firmware.interpreter import micropython_path
 
 # Random numbers, and the usual ways to harvest noise or reach a generator from behind.

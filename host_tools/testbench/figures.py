@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from ballserver.hall.commands import caller
 from ballserver.refusal import Refusal
-from host_tools.bench.hall import CHIP_SILENCE_MS, holds_cards, play, practice_hall, quick_programme
+from host_tools.testbench.hall import CHIP_SILENCE_MS, holds_cards, play, practice_hall, quick_programme
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.chip import ChipTerminal, Trace
 from host_tools.emulator.inside import signals
@@ -53,7 +53,7 @@ class Figures(Struct, frozen=True):
 
 
 def measure(image: Path, balls: int, say: Callable[[str], None]) -> Figures:
-    release = build(test=True)
+    release = build(test=True, line_numbers=False)  # A release, but for the test channel.
     with tempfile.TemporaryDirectory() as scratch:
         terminal = ChipTerminal(Path(scratch), image, on_console=say)
         programme = quick_programme(caller="live")

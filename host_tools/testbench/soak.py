@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ballserver.refusal import Refusal
-from host_tools.bench.hall import play_a_game, practice_hall, quick_programme
+from host_tools.testbench.hall import play_a_game, practice_hall, quick_programme
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import Conditions, EmulatedTerminal
 from host_tools.players import Goal

@@ -17,7 +17,7 @@ import serial
 from ballserver.refusal import Refusal
 from firmware.testing import frames
 from firmware.wire.framing import Deframer, enframe
-from host_tools.bench.relay import Relay
+from host_tools.testbench.relay import Relay
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.panel import Picture
 
