@@ -1,8 +1,9 @@
 """The boot loader, installed as main.py and never touched by an update.
 
 Firmware lives in two slots. Each is one file, since littlefs spends 4 KB on even the smallest
-module, and is mounted as a read-only folder. Nothing in a slot runs until all of it has matched
-its manifest. An update gets one start to prove itself, and otherwise the old slot comes back.
+module, and is mounted as a read-only folder. No file runs that has not matched its manifest, and
+a slot with any damage runs only to say so. An update gets one start to prove itself, and otherwise
+the old slot comes back.
 
 This file imports nothing from `firmware`, and `Boot` is all that the two share.
 docs/updates.md describes the files.
@@ -30,19 +31,23 @@ _ENOENT = 2
 
 
 class Image:
-    """A slot whose every byte has been checked. Raises ValueError or OSError for any other."""
+    """A slot whose every byte has been checked. Raises ValueError or OSError for any other.
 
-    def __init__(self, path: str) -> None:
+    To `salvage` one is to leave its damaged files out instead, and look for them in its `twin`.
+    """
+
+    def __init__(self, path: str, salvage: bool = False) -> None:
         self.path = path
+        self.twin: Image | None = None
         with open(path, "rb") as file:
             header = file.read(32).decode()
             _, self.arch, size = header.split()
             expected = "%-31s\n" % ("hardway/1 " + self.arch + " " + size)
             if header != expected or not 0 < int(size) <= _MAX_MANIFEST_BYTES:
                 raise ValueError("not a firmware image")
-            self._check(file, 32 + int(size))
+            self._check(file, 32 + int(size), salvage)
 
-    def _check(self, file: "BinaryIO", manifest_end: int) -> None:
+    def _check(self, file: "BinaryIO", manifest_end: int, salvage: bool) -> None:
         # Only a line at a time is held, and the index is one string: the heap is precious.
         heading = file.readline(200)
         manifest = sha256(heading)
@@ -56,11 +61,12 @@ class Image:
             manifest.update(line)
             expected, size, arch, name = line.decode().split()
             if arch in ("any", self.arch):
-                if _hash(file, offset, int(size)) != expected:
+                if _hash(file, offset, int(size)) == expected:
+                    self.index += "/%s %d %s\n" % (name, offset, size)
+                elif not salvage:
                     raise ValueError(name + " is damaged")
-                self.index += "/%s %d %s\n" % (name, offset, size)
                 offset += int(size)
-        if file.seek(0, 2) != offset:
+        if file.seek(0, 2) != offset and not salvage:
             raise ValueError("wrong length")
         self.digest = manifest.digest().hex()
 
@@ -117,6 +123,7 @@ class _Folder:
     def __init__(self, image: Image) -> None:
         self._index = image.index
         self._file = open(image.path, "rb")  # noqa: SIM115
+        self._twin = _Folder(image.twin) if image.twin else None
 
     def mount(self, *_: object) -> None:
         pass
@@ -128,6 +135,8 @@ class _Folder:
     def _member(self, path: str) -> _Member:
         at = self._index.find("\n" + path + " ")
         if at < 0:
+            if self._twin:
+                return self._twin._member(path)
             raise OSError(_ENOENT)
         _, offset, size = self._index[at : self._index.find("\n", at + 1)].split()
         return _Member(self._file, int(offset), int(size))
@@ -169,7 +178,8 @@ class Boot:
             image = None
         if image is None:
             self.problem = "The firmware failed its self-check."
-            image = self.inspect(SLOTS[0]) or self.inspect(SLOTS[1])  # just to say so on screen
+            # Whatever is left, just to say so on screen.
+            image = self.inspect(SLOTS[0]) or self.inspect(SLOTS[1]) or self._salvage()
         if image:
             self.digest, self.arch = image.digest, image.arch
             self.version, self.build = image.version, image.build
@@ -181,6 +191,14 @@ class Boot:
         except (OSError, ValueError):
             return None
         return image if digest in (None, image.digest) else None
+
+    def _salvage(self) -> "Image | None":
+        try:
+            image, twin = (Image(self.folder + name, True) for name in SLOTS)
+        except (OSError, ValueError):
+            return None
+        image.twin = twin
+        return image if image.digest == twin.digest else None
 
     def spare(self) -> str:
         return SLOTS[1 - SLOTS.index(self.state["slot"])]

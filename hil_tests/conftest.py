@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ballserver.refusal import Refusal
 from hil_tests.station import Bench, flashed, read_bench
-from host_tools.testbench.hall import quick_programme
 from host_tools.emulator import png
+from host_tools.testbench.hall import quick_programme
 
 BENCH = pytest.StashKey()
 STATION = pytest.StashKey()

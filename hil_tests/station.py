@@ -10,13 +10,13 @@ from ballserver.catalogue import document, settings
 from ballserver.hall.commands import caller
 from ballserver.refusal import Refusal
 from firmware.board import models
-from host_tools.testbench.box import Box
-from host_tools.testbench.hall import RIVAL_SEAT, PracticeHall, holds_cards, play, practice_hall
-from host_tools.testbench.relay import Relay
 from host_tools.emulator.terminal import DEFAULT_BOARD, EmulatedTerminal
 from host_tools.flash.flasher import Plan, flash
 from host_tools.players import Goal
 from host_tools.release import Network, Release, build
+from host_tools.testbench.box import Box
+from host_tools.testbench.hall import RIVAL_SEAT, PracticeHall, holds_cards, play, practice_hall
+from host_tools.testbench.relay import Relay
 
 SERIAL = "BENCH-1"
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from ballserver.hall.commands import caller
 from hil_tests.station import Wifi
-from host_tools.testbench.hall import play_a_game, quick_programme
 from host_tools.players import Goal
+from host_tools.testbench.hall import play_a_game, quick_programme
 
 
 def hand(view):

@@ -14,9 +14,9 @@ from ballserver.catalogue import Catalogue
 from ballserver.rules.programme import Programme
 from firmware.board import models
 from hil_tests.conftest import BENCH
-from host_tools.testbench.hall import PIN, holds_cards, play
 from host_tools.emulator import png
 from host_tools.players import Goal
+from host_tools.testbench.hall import PIN, holds_cards, play
 
 HASHES = Path(__file__).with_name("screens.json")
 PICTURES = Path(__file__).parents[1] / "docs" / "images" / "terminal"

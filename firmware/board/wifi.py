@@ -63,6 +63,7 @@ class Radio:
 class TcpWire(Wire):
     def __init__(self, settings: "Network") -> None:
         self._host, self._port = settings.host, settings.port
+        self._other = settings.standby_host, settings.standby_port
         self._radio = Radio(settings.ssid, settings.password)
         self._socket: Any = None
         self._since_ms = 0
@@ -111,6 +112,8 @@ class TcpWire(Wire):
         if self._socket is not None:
             self._socket.close()  # Even a failed connect uses a socket up.
             self._socket = None
+            if self._other[0]:  # Only the hall's leader listens, so each is tried in turn.
+                (self._host, self._port), self._other = self._other, (self._host, self._port)
 
     def _dial(self) -> None:
         address = socket.getaddrinfo(self._host, self._port, socket.AF_INET, socket.SOCK_STREAM)

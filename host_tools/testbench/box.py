@@ -17,9 +17,9 @@ import serial
 from ballserver.refusal import Refusal
 from firmware.testing import frames
 from firmware.wire.framing import Deframer, enframe
-from host_tools.testbench.relay import Relay
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.panel import Picture
+from host_tools.testbench.relay import Relay
 
 _BAUD = 115_200
 _LOOK_AGAIN_S = 0.25

@@ -15,13 +15,19 @@ from msgspec import Struct
 
 from ballserver.hall.commands import caller
 from ballserver.refusal import Refusal
-from host_tools.testbench.hall import CHIP_SILENCE_MS, holds_cards, play, practice_hall, quick_programme
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.chip import ChipTerminal, Trace
 from host_tools.emulator.inside import signals
 from host_tools.emulator.provision import provision
 from host_tools.players import Goal, next_press
 from host_tools.release import Network, build
+from host_tools.testbench.hall import (
+    CHIP_SILENCE_MS,
+    holds_cards,
+    play,
+    practice_hall,
+    quick_programme,
+)
 
 CARDS = 30
 

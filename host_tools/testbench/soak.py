@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from ballserver.refusal import Refusal
-from host_tools.testbench.hall import play_a_game, practice_hall, quick_programme
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import Conditions, EmulatedTerminal
 from host_tools.players import Goal
+from host_tools.testbench.hall import play_a_game, practice_hall, quick_programme
 
 _CARDS = 30
 _WRAP_MS_A_GAME = 100  # Less than any game takes, so the tick counter wraps within the run.

@@ -18,14 +18,14 @@ from fastapi.responses import FileResponse
 from ballserver.catalogue import Catalogue
 from ballserver.config import Address
 from ballserver.refusal import Refusal
-from host_tools.testbench.box import bring_up
-from host_tools.testbench.hall import CHIP_SILENCE_MS, practice_hall, quick_programme
 from host_tools.emulator import page
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.enrolment import Identity
 from host_tools.release import Network, build
 from host_tools.release.compiler import sources
+from host_tools.testbench.box import bring_up
+from host_tools.testbench.hall import CHIP_SILENCE_MS, practice_hall, quick_programme
 
 _WATCH_S = 0.3
 

@@ -11,6 +11,7 @@ from host_tools.emulator import flash
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.enrolment import enrol
+from host_tools.release import build
 from tests.halls import Bench
 
 
@@ -62,6 +63,17 @@ def test_a_lost_record_locks_the_screen_and_is_named(terminal, record):
     with terminal:
         assert f"The {record} record is missing." in shows(terminal, "storage")["texts"]
         assert terminal.picture().any()
+
+
+def test_two_damaged_slots_still_make_a_locked_screen_between_them(terminal):
+    built = build().files
+    with flash.mounted(terminal.flash) as files:
+        for slot, module in ("a.slot", "main"), ("b.slot", "board/display"):
+            with files.open(slot, "r+b") as image:
+                image.seek(image.read().index(built["any", f"firmware/{module}.mpy"]) + 99)
+                image.write(b"damage")
+    with terminal:
+        assert "failed its self-check" in str(shows(terminal, "self-check")["texts"])
 
 
 def test_provisioning_again_keeps_the_hello_counter(terminal, identity):
