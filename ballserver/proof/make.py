@@ -44,6 +44,7 @@ def make_proof(
     sales = _sales(store, game, account, line, size)
     cards = {card for sale in sales.values() for card in sale.cards}
     shown: _Entries = {**sales, **dict(_own_business(store, game, account, cards, size))}
+    shown.update(store.entries(hall.KeyChanged, end=size))
     opened = next(entry for entry in shown.values() if isinstance(entry, games.GameOpened))
     for digest, kind in ((opened.rules, hall.RulesPublished), (opened.perm, hall.PermRegistered)):
         named = (each for each in store.entries(kind) if getattr(each[1], "digest", "") == digest)

@@ -57,7 +57,8 @@ def check_draw(
                 )
             case draws.DrawSealed() if book:
                 witness, chain = bytes.fromhex(entry.witness), entry.chain
-                signed = is_signed(bytes.fromhex(key), book.body, witness) if key else not witness
+                body = Checkpoint(extract.origin_at(at), book.size, book.root).body
+                signed = is_signed(bytes.fromhex(key), body, witness) if key else not witness
                 need(signed, f"The witness did not sign the book of {name}.")
             case draws.DrawRevealed():
                 secret, used = bytes.fromhex(entry.secret), entry.balls

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import msgspec
 
-from ballserver.journal import entries, merkle
+from ballserver.journal import entries, handover, merkle
 from ballserver.journal.checkpoint import Note
-from ballserver.journal.entries import Entry
+from ballserver.journal.entries import Entry, hall
 from ballserver.journal.keys import Verifier
 from ballserver.proof.file import FORMAT, VERSION, Heading, Line, Proof
 from ballserver.refusal import Refusal
@@ -56,11 +56,14 @@ def is_included(line: Line, size: int, root: bytes) -> bool:
 
 
 class Extract:
-    """Entries that are proved to be in one signed journal, by their line numbers."""
+    """Entries that are proved to be in one signed journal, by their line numbers.
+
+    The key that signed it must be the trusted one, or have been handed over from that.
+    """
 
     def __init__(self, proof: Proof, trusted: Verifier | None) -> None:
         try:
-            self.key = trusted or Verifier.parse(proof.key)
+            self.key = Verifier.parse(proof.key)
             note = Note.parse(proof.checkpoint.encode())
         except Refusal:
             raise unproven("The proof's key or checkpoint is damaged.") from None
@@ -69,6 +72,12 @@ class Extract:
         need(signed, f"The proof is not signed with the key of {self.key.name}.")
         lines = sorted(proof.lines, key=lambda line: line.number)
         self._entries = {line.number: self._entry(line) for line in lines}
+        keys = handover.lineage(self.key, (entry for _, entry in self.every(hall.KeyChanged)))
+        need(trusted in (None, *keys), "The proof is not signed with the key that you trust.")
+
+    def origin_at(self, line: int) -> str:
+        later = (entry.old_origin for at, entry in self.every(hall.KeyChanged) if at > line)
+        return next(later, self.key.name)
 
     def every(self, kind: type[E]) -> Iterator[tuple[int, E]]:
         return ((at, entry) for at, entry in self._entries.items() if isinstance(entry, kind))

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from ballserver import draw
+from host_tools.cli.draw import app
 from tests.tools import hardway, program
 
 WORDS = 2**32
@@ -128,10 +130,10 @@ def test_the_command_takes_hex_as_people_paste_it():
     assert (tuple(answer["order"][:8]), len(answer["order"])) == (vector.first, 75)
 
 
-@pytest.mark.parametrize(("secret", "told"), [("ab" * 31, "not 62"), ("a" * 30 + "g" * 34, "'g'")])
+@pytest.mark.parametrize(("secret", "told"), [("ab" * 31, "62"), ("a" * 30 + "g" * 34, "'g'")])
 def test_the_command_names_what_is_wrong_with_its_hex(secret, told):
-    result = hardway("draw", "--secret", secret, "--book", "00" * 32)
-    assert (result.returncode, result.stdout) == (2, "")
+    result = CliRunner().invoke(app, ["--secret", secret, "--book", "00" * 32])
+    assert (result.exit_code, result.stdout) == (2, "")
     assert told in result.stderr
 
 

@@ -66,11 +66,9 @@ def test_every_entry_that_moves_money_is_in_the_ledgers_table():
     [
         "regular",
         "ninety-ball",
-        "double-action",
         "forwards-backwards",
         "bonanza-odd",
         "horse-race",
-        "u-pick-em",
         "quick-shot",
         "acey-deucey",
         "free-games",

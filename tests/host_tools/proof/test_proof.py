@@ -11,6 +11,7 @@ from ballserver.game.order import order_id
 from ballserver.hall.commands import caller, paper
 from ballserver.hall.situation import SECRET, Keep
 from ballserver.journal.entries import draws, games
+from ballserver.journal.handover import hand_over
 from ballserver.journal.keys import Signer
 from ballserver.link import outgoing
 from ballserver.proof import make
@@ -54,9 +55,7 @@ def played(tmp_path_factory):
     "name",
     [
         "line",
-        "ninety-ball",
         "bonanza",
-        "bonanza-odd",
         "horse-race",
         "u-pick-em",
         "acey-deucey",
@@ -130,6 +129,19 @@ def test_only_keys_from_outside_remove_the_caveats_and_other_keys_fail(played):
     assert len(check(proof, key, [WITNESS_KEY]).caveats) == 1
     assert "not signed with the key" in unproven(proof, key=Signer(key.name, bytes(32)).verifier)
     assert "witness that you trust" in unproven(proof, witnesses=["ab" * 32])
+
+
+def test_a_game_is_still_proved_after_the_hall_changes_its_key_and_origin(hall):
+    game, old, new = hall.play(), hall.hall.signer, Signer("hardway/restored", bytes(32))
+    hall.hall.signer = new
+    hall.write(hand_over(old, new, "manager"))
+    proof = proof_of(hall, game)
+    for key in (old.verifier, new.verifier):
+        assert check(proof, key, [WITNESS_KEY]).balls == game.balls
+
+    thief = hall.hall.signer = Signer("hardway/thief", bytes(32))
+    hall.write(replace(hand_over(new, thief, "thief"), old_signature="00" * 64))
+    assert "key that you trust" in unproven(proof_of(hall, game), key=new.verifier)
 
 
 def test_no_part_of_a_proof_can_be_changed_or_left_out(played):

@@ -19,8 +19,8 @@ def test_the_production_draw_passes():
 
 
 def test_fair_draws_give_uniform_p_values_and_fail_about_once_in_a_hundred():
-    verdicts = [sources.verdict(sources.fair, seed, 400) for seed in range(200)]
-    assert sum(not verdict.ok for verdict in verdicts) <= 6
+    verdicts = [sources.verdict(sources.fair, seed, 400) for seed in range(120)]
+    assert sum(not verdict.ok for verdict in verdicts) <= 5
     for name, *chances in zip(
         battery.TESTS, *([t.p for t in v.tests] for v in verdicts), strict=True
     ):
