@@ -22,6 +22,7 @@ __all__ = ["MAX_CARDS", "MAX_CARD_NUMBER", "MAX_FILE_BYTES", "read_cards"]
 MAX_CARDS = 250_000
 MAX_CARD_NUMBER = 999_999_999
 
+_MOST_NOTES = 1000
 _GRID_ROWS = 5
 _LEAST_BALLS = 3
 """A row with fewer numbers than this is a title or a note."""
@@ -62,6 +63,7 @@ def _cards(rows: Iterable[Row]) -> Iterator[Card]:
     arrangement: Arrangement | None = None
     lines: list[Row] = []
     caption: int | None = None
+    notes = 0
     for row in rows:
         headed = None if (numeric := _is_numeric(row)) else from_headings(row)
         # Among the cards, a full row is a card even if a spreadsheet has made nonsense of it.
@@ -72,9 +74,11 @@ def _cards(rows: Iterable[Row]) -> Iterator[Card]:
                 yield Card(
                     lines[0], _number(lines, arrangement) or caption, _face(lines, arrangement)
                 )
-                lines, caption = [], None
+                lines, caption, notes = [], None, 0
             continue
         _check_whole(lines)
+        if (notes := notes + 1) > _MOST_NOTES:
+            raise refuse(f"{row.place()}: over {_MOST_NOTES:,} rows hold no card. Check the file.")
         if headed:
             arrangement = headed
         elif not arrangement or arrangement.is_grid:

@@ -70,8 +70,7 @@ def read_sheets(data: bytes) -> Iterator[Iterator[Row]]:
 
 def _rows(sheet: str, lines: Iterable[Iterable[object]]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
-        if number > MAX_ROWS:
-            raise refuse(f"A card file has at most {MAX_ROWS:,} rows, counting empty ones.")
+        _check_rows(number)
         cells = [
             "" if cell is None else str(cell).strip().strip("\ufeff\u200b\x1a") for cell in line
         ]
@@ -82,6 +81,11 @@ def _rows(sheet: str, lines: Iterable[Iterable[object]]) -> Iterator[Row]:
             raise refuse(f"{place} has over {MAX_COLUMNS} cells. Put one card in a row.")
         if cells:
             yield Row(sheet, number, cells)
+
+
+def _check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise refuse(f"A card file has at most {MAX_ROWS:,} rows, counting empty ones.")
 
 
 def _text(data: bytes) -> str:
@@ -98,6 +102,7 @@ def _text(data: bytes) -> str:
 
 
 def _delimited(text: str) -> Iterator[list[str]]:
+    _check_rows(max(map(text.count, "\r\n")))
     head = list(islice(filter(str.strip, _lines(text)), _SNIFFED_LINES))
     if head and (named := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):
         delimiter = named[1]

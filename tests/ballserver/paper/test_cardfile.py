@@ -176,6 +176,8 @@ def test_a_fault_in_a_workbook_of_several_sheets_names_the_sheet():
         (repacked(workbook(in_rows()), lambda xml: xml + b" " * 30_000_000), "unpacks to more"),
         (repacked(workbook([]), lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml), "damaged"),
         (b"1," * 20_000, "far too long"),
+        (b"note\n" * 1001, "over 1,000 rows hold no card"),
+        (b"\n" * 2_000_001, "at most 2,000,000 rows"),
         (b"1," * 101, "over 100 cells"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
