@@ -13,6 +13,7 @@ from ballserver.journal.keys import is_signed
 from ballserver.rules.perm import Perm
 from host_tools.audit import wording
 from host_tools.audit.breach import Breach
+from host_tools.audit.lookahead import Lookahead
 from host_tools.audit.register import Register
 from host_tools.audit.report import Counts, Exceptional, ExceptionKind
 from host_tools.audit.trust import Trust
@@ -70,6 +71,7 @@ class Case:
     trust: Trust
     listen: Callable[[Exceptional], None]
     counts: Counts
+    lookahead: Lookahead = field(default_factory=Lookahead)
     line: int = 0
     now: datetime = datetime.min
     doubted: set[str] = field(default_factory=set)
@@ -94,6 +96,11 @@ class Case:
     def is_signed(self, key: str, message: bytes, signature: str) -> bool:
         self.counts.signatures += 1
         return is_signed(bytes.fromhex(key), message, bytes.fromhex(signature))
+
+    def is_order_signed(self, key: str, message: bytes, signature: str) -> bool:
+        vouched = self.lookahead.vouches(self.line, key, message, signature)
+        self.counts.signatures += vouched
+        return vouched or self.is_signed(key, message, signature)
 
     def note(
         self,

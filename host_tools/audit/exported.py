@@ -36,6 +36,7 @@ class Export:
         self._open(JOURNAL).close()
         self.checkpoint = self._note(CHECKPOINT)
         self.since = self._note(SINCE).checkpoint if (folder / SINCE).exists() else None
+        self.first_line = self.since.size + 1 if self.since else 1
         try:
             text = self._read(KEY, MAX_NOTE_BYTES).decode("utf-8-sig", errors="replace")
             self.key = Verifier.parse(text)
@@ -43,8 +44,7 @@ class Export:
             raise Halt(f"The export's {KEY} is damaged: it holds no key. {_AGAIN}") from None
 
     def lines(self, progress: Progress | None = None) -> Iterator[bytes]:
-        first = self.since.size + 1 if self.since else 1
-        total = (self.folder / JOURNAL).stat().st_size
+        first, total = self.first_line, (self.folder / JOURNAL).stat().st_size
         with self._open(JOURNAL) as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), first):
                 if line[-1] != ord("\n"):

@@ -7,11 +7,13 @@ from typing import Protocol
 
 from ballserver.hall.state import State
 from ballserver.journal.entries import Entry
+from ballserver.store.export import JOURNAL
 from host_tools.audit import caveats, history, saved, wording
 from host_tools.audit.auditor import Auditor
 from host_tools.audit.breach import Halt
 from host_tools.audit.case import Case, Memory
-from host_tools.audit.exported import Export, Progress
+from host_tools.audit.exported import MAX_LINE_BYTES, Export, Progress
+from host_tools.audit.lookahead import Brief
 from host_tools.audit.perms import Perms
 from host_tools.audit.register import Register
 from host_tools.audit.report import MOST_EXCEPTIONS, Exceptional, Finding, Report
@@ -95,6 +97,7 @@ class _Run:
         see = (lambda entry: observer.see(case, entry)) if observer else None
         auditor = Auditor(case, self._report, see)
         try:
+            case.lookahead.start(_brief(export, case.state))
             self._fold(lines, auditor, landmarks, case)
             problems = list(landmarks.problems(tree.size))
             if not tree.size:
@@ -106,6 +109,7 @@ class _Run:
                 auditor.finish()
                 self._report.complete = True
         finally:
+            case.lookahead.close()
             if observer:
                 observer.finish(case)
 
@@ -145,3 +149,9 @@ class _Run:
         report.last_line, report.last_time = state.tree.size, self._memory.time
         report.balances = dict.fromkeys(state.fleet.accounts, 0) | state.ledger.balances
         report.caveats = [*caveats.of_this_run(report, self.trust), *self._memory.caveats]
+
+
+def _brief(export: Export, state: State) -> Brief:
+    keys = {serial: terminal.public_key for serial, terminal in state.fleet.terminals.items()}
+    journal = str(export.folder / JOURNAL)
+    return Brief(journal, MAX_LINE_BYTES, export.first_line, state.tree.size, state.origin, keys)

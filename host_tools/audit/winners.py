@@ -14,10 +14,14 @@ from host_tools.audit import wording
 def completed(game: Game, stage: Stage, cards: Iterable[int]) -> dict[int, list[int]]:
     """Those of the cards that have the pattern, each with the calls that completed a shape."""
     layout, shapes, marks = game.rules.layout, stage.pattern.shapes, game.marks
+    # Most cards have too few marks for even the smallest shape, and counting them is quick.
+    unmarked = bytes(number for number in range(layout.balls + 1) if number not in marks)
+    fewest = min(shape.bit_count() for shape in shapes)
     return {
         card: calls
         for card in cards
-        if (calls := plain.made_on(game.cards[card].face, layout, shapes, marks))
+        if len((face := game.cards[card].face).translate(None, unmarked)) >= fewest
+        and (calls := plain.made_on(face, layout, shapes, marks))
     }
 
 

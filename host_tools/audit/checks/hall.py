@@ -2,6 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
+from ballserver.journal import merkle
 from ballserver.journal.entries import hall
 from ballserver.refusal import Refusal
 from ballserver.rules import soundness
@@ -66,6 +67,11 @@ def perm_registered(case: Case, entry: hall.PermRegistered) -> None:
         (perm.kind, len(perm.numbers)) == (entry.kind, entry.cards),
         f"The hall registered {entry.cards:,} {entry.kind} cards, but their file holds "
         f"{len(perm.numbers):,} {perm.kind} cards.",
+    )
+    need(
+        merkle.root_of(perm.encode().splitlines()).hex() == entry.root,
+        "The root registered for this set of cards is not its own, so a player's proof could show "
+        "a face that was never in play.",
     )
     fault = perms.fault_of(perm)
     need(not fault, f"In the set of cards registered here, {fault}.")

@@ -106,7 +106,7 @@ def _check_draws(case: Case, game: Game, sale: games.CardsSold) -> None:
 def _check_order(case: Case, game: Game, sale: games.CardsSold) -> None:
     terminal = enrolled(case, sale.terminal)
     signed = statement("order", case.state.origin, sale.order)
-    if not case.is_signed(terminal.public_key, signed, sale.signature):
+    if not case.is_order_signed(terminal.public_key, signed, sale.signature):
         forged = f"on an order that terminal {terminal.serial} never signed: a forged purchase"
         raise _breach(sale, forged, terminal.serial)
     try:

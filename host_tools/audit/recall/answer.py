@@ -54,8 +54,10 @@ def _of_stages(story: Story, account: str) -> Iterator[str]:
         elif made:
             first = min(map(min, made.values()))
             yield f"It did have {name}: {wording.cards(made)}, on call {first}."
-            yield f"{went}."
             yield from _presses(story, account, first, call)
+            if game.rules.claims.last_number and first < call:
+                yield "In this game a bingo is lost once the next ball is called."
+            yield f"Then {went}." if wins else f"The prize for {name} has not been paid."
         elif game.calls:
             yield f"It did not have bingo: {went}. {_nearest(story, account, stage, call)}"
 

@@ -135,4 +135,5 @@ def story_of(source: Source, game: str, focus: str) -> Story:
         ours = not isinstance(entry, GameEntry) or entry.game == game
         if ours and (story := chronicle.see(line, entry)):
             return story
-    return next(chronicle.unfinished())
+    [story] = chronicle.unfinished()
+    return story

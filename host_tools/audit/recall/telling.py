@@ -77,8 +77,8 @@ def _of_presses(game: Game, entry: GameEntry) -> Iterator[Told]:
             press = "claim" if isinstance(entry, games.ClaimsClosed) else "daub"
             for sleeper in entry.slept:
                 slept = (
-                    f"did not {press} for {wording.cards(sleeper.cards)} on call {entry.call} "
-                    f"before the {game.rules.claims.window_ms / 1000:g}-second window closed. Its "
+                    f"has no {press} on record for {wording.cards(sleeper.cards)} on call "
+                    f"{entry.call}, in a window of {game.rules.claims.window_ms / 1000:g} s. Its "
                     f"terminal had acknowledged {sleeper.seen} of {len(game.calls)} balls"
                 )
                 yield _about("claim", sleeper.account, slept)

@@ -1,5 +1,6 @@
 """A dishonest hall: the real server, with its real keys, and a hand on what it writes."""
 
+from contextlib import nullcontext, suppress
 from unittest import mock
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from ballserver.hall.commands.base import Command
 from ballserver.hall.commands.witness import SealDraw
 from ballserver.journal.checkpoint import Checkpoint
 from ballserver.journal.keys import Signer
+from ballserver.refusal import Refusal
 from host_tools.audit import Trust, audit
 from tests.halls import Bench, open_any, sell_to_all
 
@@ -51,7 +53,9 @@ class Floor(Bench):
         if self.state.lineup.session is None:
             open_any(self, name, **{"repeat": True} | settings)
         game = next(each for each in self.state.lineup.on_sale() if each.rules.name == name)
-        sell_to_all(self, game)
+        # A standing game's top prize may be won before everyone has bought.
+        with suppress(Refusal) if game.standing else nullcontext():
+            sell_to_all(self, game)
         return game
 
     def play(self, name="line"):

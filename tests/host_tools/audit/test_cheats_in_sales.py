@@ -130,6 +130,12 @@ def test_an_unfair_face_in_the_perm_is_found(crook, face, words):
     crook.caught(words)
 
 
+def test_a_perm_registered_under_another_root_is_found(crook):
+    crook.alter(hall.PermRegistered, root="00" * 32)
+    crook.play()
+    crook.caught("root registered for this set of cards is not its own")
+
+
 def test_taking_cards_back_after_the_close_is_found(crook):
     game = crook.sell()
     crook.play_to_ball(game, 1)

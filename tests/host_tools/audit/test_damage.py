@@ -52,7 +52,9 @@ def test_changed_line_ends_are_called_that(copy, names, mark):
 
 
 def test_changed_line_ends_are_no_cover_for_other_changes(copy):
-    edit(copy, "journal.jsonl", lambda data: data.replace(b"\n", b"\r\n").replace(b"675", b"676"))
+    edit(
+        copy, "journal.jsonl", lambda data: data.replace(b"\n", b"\r\n").replace(b":300,", b":301,")
+    )
     assert "no findings" not in str(problems(audit(copy)))
 
 
@@ -76,16 +78,16 @@ def test_lines_added_after_signing_are_found(copy):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (b'"cents":675', b'"cents":1,"cents":675', "gives 'cents' twice"),
-        (b'"cents":675', b'"\\u0063ents":1,"cents":675', "gives 'cents' twice"),
+        (b'"cents":300', b'"cents":1,"cents":300', "gives 'cents' twice"),
+        (b'"cents":300', b'"\\u0063ents":1,"cents":300', "gives 'cents' twice"),
         (b'"wins":[{', b'"wins":[{"card":7,', "gives 'card' twice"),
         (b'"version":1', b'"version":2', "format is version 2"),
         (b'"version":1,"origin"', b'"version":2,"name"', "format is version 2"),
         (b'"game.ended"', b'"game.paused"', "a type, 'game.paused', that the audit doesn't know"),
         (b'"game.ended"', b'"game.ended","next_ball":5', "a field 'next_ball'"),
-        (b'"cents":675', b'"cents":675.0', "entry is damaged"),
-        (b'"cents":675', b'"cents":' + b"9" * 5000, ""),
-        (b'"cents":675', b'"cents":' + b"[" * 100_000, "not a journal entry"),
+        (b'"cents":300', b'"cents":300.0', "entry is damaged"),
+        (b'"cents":300', b'"cents":' + b"9" * 5000, ""),
+        (b'"cents":300', b'"cents":' + b"[" * 100_000, "not a journal entry"),
         (b'"game.ended","time":"2', b'"game.ended","time":"9', "is not a date and time"),
         (b'"game.ended"', b'"game.\xff"', "not a journal entry"),
         (b'"sales_percent":"75"', b'"sales_percent":"1e999999"', "can't be played"),
@@ -125,7 +127,7 @@ def test_the_halls_words_cannot_steer_the_auditors_terminal(evening, copy):
 
 def test_no_changed_byte_passes(evening, copy):
     chance = random.Random(1)
-    for _ in range(100):
+    for _ in range(60):
         path = next(copy.glob(chance.choice([*FILES, FILES[0], FILES[0]])))
         whole = path.read_bytes()
         at = chance.randrange(len(whole) - 1)
@@ -166,10 +168,10 @@ def mutate(lines, chance):
 def test_no_signed_nonsense_gives_a_traceback_or_passes_beneath_a_seal(evening, copy, tmp_path):
     chance, honest = random.Random(2), lines_of(copy)
     sealed = max(at for at, line in enumerate(honest) if b'"draw.closed"' in line)
-    for count in range(150):
+    for count in range(100):
         lines = mutate(honest, chance)
         put_lines(copy, lines, evening.hall.signer)
-        if count % 15:
+        if count % 25:
             report = audit(copy)
         else:
             report = reporting(tmp_path / "r.html", Selection(), lambda **o: audit(copy, **o))

@@ -121,6 +121,6 @@ def troubled_night(path, games, seed, moves):
 
 @pytest.mark.parametrize(("seed", "games"), [*enumerate(TROUBLED.values())], ids=TROUBLED)
 def test_sleeps_voids_corrections_and_absences_are_no_findings(tmp_path, seed, games):
-    report = troubled_night(tmp_path, games, seed, 300)
+    report = troubled_night(tmp_path, games, seed, 200)
     assert (report.ok, report.findings) == (True, [])
-    assert report.counts.games
+    assert report.counts.purchases

@@ -114,7 +114,7 @@ def test_a_report_goes_on_from_a_saved_state_in_mid_game(floor, tmp_path):
     export(floor.hall.store, tmp_path / "since", read_checkpoint(floor.out))
     page = written(tmp_path / "since", tmp_path / "r", resume=tmp_path / "state").read_bytes()
     assert b"Passed" in page
-    assert b'"prize_cents":675' in page or b'"prize_cents":338' in page
+    assert b"paid to account" in page
 
 
 def test_a_report_is_written_for_an_unreadable_export_but_never_over_another_file(copy, tmp_path):

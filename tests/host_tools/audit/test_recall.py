@@ -35,7 +35,7 @@ def test_a_slept_bingo_shows_the_link_drop_the_window_and_who_was_paid(floor):
     said = " ".join(recalled.answer)
     assert "It did have “line”: card 1, on call 5." in said
     assert "went to account 2 (card 2)" in said
-    assert "did not claim for card 1 on call 5 before the 10-second window closed" in said
+    assert "has no claim on record for card 1 on call 5, in a window of 10 s" in said
     timeline = [(each.kind, each.balls) for each in recalled.replay.moments]
     assert [each for each in timeline if each[0] in ("link", "claim")] == [
         ("link", 4),
@@ -94,7 +94,7 @@ def test_a_question_with_no_answer_is_refused_with_the_reason(evening, question,
 
 
 def test_an_altered_export_is_not_retold(copy):
-    put_lines(copy, [line.replace(b"675", b"999") for line in lines_of(copy)])
+    put_lines(copy, [line.replace(b":300,", b":999,") for line in lines_of(copy)])
     with pytest.raises(Refusal, match="not the one that the hall signed"):
         recall(copy, Question(game="g1"))
 
@@ -106,7 +106,7 @@ def test_every_kind_of_card_is_retold_with_what_it_was_paid(tmp_path, name):
     words = CATALOGUE.game(name).cards.kind == "words"
     with Floor(tmp_path, "free-play" if words else "unrestricted") as hall:
         game = hall.play(name)
-        for player in hall.players:
+        for player in hall.players[: 1 if game.standing else None]:
             recalled = recall(hall.folder.path, Question(game=game.id, account=player.number))
             entrant = recalled.replay.entrants[player.account]
             assert player.balance == 100_000 - entrant.stake_cents + entrant.prize_cents
