@@ -41,6 +41,8 @@ _STATUS = {
     "csrf": 403,
     "forbidden": 403,
     "busy": 503,
+    "damaged": 503,
+    "store": 503,
     "unavailable": 503,
 }
 _REFUSED = 409

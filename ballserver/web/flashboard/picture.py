@@ -36,7 +36,9 @@ class Call:
 class Drawing:
     name: str
     shapes: list[list[str]]
-    """Any one of them wins. Each is rows of `X` and `.`."""
+    """Any one of them will do. Each is rows of `X` and `.`."""
+    deadly: bool
+    """A card that makes it is out."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +163,8 @@ def _drawing(rules: Rules, pattern: Pattern | None) -> Drawing | None:
     if pattern is None:
         return None
     shapes = [patterns.draw(shape, rules.layout) for shape in pattern.shapes]
-    return Drawing(wording.title_of(pattern.name), shapes)
+    deadly = any(stage.wins != "first" for stage in rules.stages)
+    return Drawing(wording.title_of(pattern.name), shapes, deadly)
 
 
 def _stages(game: Game) -> list[PrizeRow]:

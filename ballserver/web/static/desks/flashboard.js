@@ -73,8 +73,7 @@ class Flashboard extends Live {
   #pattern(game) {
     if (game.horses.length) return race(game);
     if (!game.pattern) return null;
-    const { name, shapes } = game.pattern;
-    const deadly = /^(Last card|Most marked)/.test(game.prizes[0].title);
+    const { name, shapes, deadly } = game.pattern;
     return h(
       ".pane.pattern",
       h("h2", deadly ? `${name} is out` : name),
@@ -116,6 +115,7 @@ function prizes(game) {
   const { jackpot } = game;
   return h(
     ".pane.prizes",
+    { class: !game.staged && game.pattern && "dense" },
     h("h2", open ? `${stage} · ${open.title}` : game.staged ? "Prizes paid" : "Prize table"),
     open && h("p.prize", { "--letters": open.prize.length }, open.prize),
     jackpot &&

@@ -31,7 +31,7 @@ class ManagerDesk extends Live {
   #programmes({ session: open, programmes, starters }) {
     const edit = async (name, own) => (await editProgramme(name, own)) && this.refresh();
     const row = (own) => (name) => [
-      [h("b", titled(name)), " ", !own && badge("Starter")],
+      [h("b", titled(name)), " ", !own && badge("Built in")],
       [
         button(own ? "Edit" : "Build from this", () => edit(name, own)),
         button("Open session", () => openSession(name), {

@@ -50,7 +50,13 @@ class ProgrammeForm {
   }
 
   view() {
-    return h("form.programme", { onsubmit: submitting(() => this.save()) }, this.fields());
+    // One stray Escape must not throw a whole evening's planning away.
+    const onkeydown = (event) => void (event.key === "Escape" && event.preventDefault());
+    return h(
+      "form.programme",
+      { onkeydown, onsubmit: submitting(() => this.save()) },
+      this.fields(),
+    );
   }
 
   fields() {

@@ -30,7 +30,7 @@ async function enrol({ origin, hall_key, next_seat }) {
   let keys; // A second try must send the same ones.
   const identity = await ask({
     title: "Enrol a terminal",
-    note: "Its keys are made in this browser and saved as a file, for “hardway emulate --identity”. A board needs no file: “hardway flash” enrols it.",
+    note: "Its keys are made in this browser and saved as a file, for “hardway emulate --identity”. A board needs no file: “hardway terminal flash” enrols it.",
     fields: pair(field("Serial number", "serial"), whole("Seat", "seat", { value: next_seat })),
     verb: "Enrol and save its keys",
     async to({ serial, seat }, key) {

@@ -16,10 +16,10 @@ export const ball = (game, number, ...classes) =>
     h("span", h("small", letter(game, number)), h("b", label(game, number))),
   );
 
-/** Every ball of the game, lit if it is marked. Rows of 15 keep B, I, N, G and O apart. */
+/** Every ball of the game, lit if it is marked. Five rows keep B, I, N, G and O apart. */
 export function lamps(game, lamp = (attributes, words) => h("span", attributes, words)) {
   const { size, letters, words } = game;
-  const rows = words.length ? Math.ceil(Math.sqrt(size / 1.6)) : Math.ceil(size / 15);
+  const rows = words.length ? Math.ceil(Math.sqrt(size / 1.6)) : Math.min(Math.ceil(size / 15), 5);
   const columns = Math.ceil(size / rows);
   const called = new Set(game.calls.map((call) => call.ball));
   const cells = [];
@@ -56,13 +56,16 @@ export function shape(game, rows) {
 export function card(game, { columns, squares }) {
   if (!squares.length) return null;
   const free = squares.length === 25 && game.kind !== "picked" ? "★" : "";
-  const texts = squares.map(({ numbers }) => numbers.map((n) => label(game, n)).join(" ") || free);
+  const texts = squares.map(({ numbers }) => numbers.map((n) => label(game, n)).join("\n") || free);
   return h(
     ".card",
     {
       "--columns": columns,
       "--rows": squares.length / columns,
-      "--letters": Math.max(2, ...texts.map((words) => words.length)),
+      "--letters": Math.max(
+        2,
+        ...texts.map((words) => (words.includes("\n") ? 3.6 : words.length)),
+      ),
     },
     squares.map(({ marked, winning }, at) =>
       h(

@@ -3,7 +3,7 @@
 import { render } from "./view.js";
 
 const token = document.querySelector("meta[name=csrf-token]")?.content ?? "";
-const SHORTEST_BEAT_MS = 150;
+const SHORTEST_BEAT_MS = 100;
 const RETRY_MS = 1500;
 const ACTIVE_EVERY_MS = 60_000;
 
@@ -82,8 +82,11 @@ async function listen() {
       // A browser allows six connections to a host, so a hidden tab gives up its own.
       if (document.hidden) await shown();
       ({ beat: seen } = await get("pulse", { seen }));
-      await Promise.all([...[...watchers].map((each) => each.refresh()), pause(SHORTEST_BEAT_MS)]);
+      const began = performance.now();
+      await Promise.all([...watchers].map((each) => each.refresh()));
       document.body.classList.remove("offline");
+      // The longer the hall took to answer, the longer it is left to get on with its games.
+      await pause(Math.min(SHORTEST_BEAT_MS + 2 * (performance.now() - began), RETRY_MS));
     } catch (error) {
       if (!(error instanceof Refusal)) reportError(error);
       document.body.classList.add("offline");

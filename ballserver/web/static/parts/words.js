@@ -9,7 +9,7 @@ export const counted = (count, thing) =>
 
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
-export const titled = (name) => capital(name.replaceAll("-", " "));
+export const titled = (name) => capital(name.replaceAll("-", " ").replace(/\bii\b/, "II"));
 
 const timeZone = document.querySelector("meta[name=time-zone]")?.content;
 
@@ -17,7 +17,7 @@ export const clock = (time) =>
   new Date(time).toLocaleTimeString("en-US", { timeZone, timeStyle: "short" });
 
 export const moment = (time) =>
-  new Date(time).toLocaleString("en-US", { timeZone, dateStyle: "medium", timeStyle: "short" });
+  new Date(time).toLocaleString("en-US", { timeZone, dateStyle: "short", timeStyle: "short" });
 
 /** Which fifth of the balls this one is in, which gives it its letter and colour. */
 export const fifth = (game, ball) => Math.floor(((ball - 1) * 5) / game.size);
