@@ -18,6 +18,7 @@ _MOVED = {
     "refund": "Refunded in void games",
     "prize": "Prizes",
 }
+_OVERRIDES = {"adjustment": "Adjustments, either way", "variance": "Drawers over or short"}
 _HELD = {
     "player": "Players' accounts",
     "paper": "Owed to walk-ins",
@@ -30,7 +31,9 @@ _HELD = {
 
 
 def money_moved(report: Report) -> list[tuple[str, int]]:
-    return [(label, report.moved_cents.get(reason, 0)) for reason, label in _MOVED.items()]
+    moved = report.moved_cents
+    labels = _MOVED | {reason: label for reason, label in _OVERRIDES.items() if reason in moved}
+    return [(label, moved.get(reason, 0)) for reason, label in labels.items()]
 
 
 def money_held(report: Report) -> list[tuple[str, int]]:
