@@ -8,43 +8,34 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import filelock
-import msgspec
-from msgspec import Struct
 
-from ballserver import config
+from ballserver import config, keyring
 from ballserver.hall.commands.manager import OpenJournal
 from ballserver.hall.hall import Hall
 from ballserver.hall.recovery import Records, recover
 from ballserver.hall.requests import Request
 from ballserver.hall.state import State
-from ballserver.journal.entries.base import Hash
-from ballserver.journal.keys import Signer, Verifier
-from ballserver.private import write_private
+from ballserver.journal.entries.hall import KeyChanged
+from ballserver.journal.keys import Verifier
+from ballserver.keyring import Keyring
+from ballserver.private import rename_durably, write_private
 from ballserver.refusal import Refusal
 from ballserver.store.examination import examine
 from ballserver.store.store import Store
-
-KEY_FILE_VERSION = 1
-
-
-class KeyFile(Struct, frozen=True):
-    version: int
-    origin: str
-    signing_key: Hash
-    pepper: Hash
-
-    def signer(self) -> Signer:
-        return Signer(self.origin, bytes.fromhex(self.signing_key))
 
 
 class HallFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.database = path / "hall.db"
+        self.url_file = path / "hall.db.url"
         self.damage_mark = path / "hall.db-damaged"
         self.key_file = path / "hall.key"
         self.config_file = path / "hall.toml"
         self.control_file = path / "control.json"
+
+    @property
+    def database(self) -> Path:
+        return self.url_file if self.url_file.exists() else self.path / "hall.db"
 
     @property
     def exists(self) -> bool:
@@ -61,7 +52,7 @@ class HallFolder:
             raise Refusal("exists", f"{self.path} already holds a hall. Choose another folder.")
         slug = "-".join(re.findall(r"[a-z0-9]+", opening.settings.name.lower()))[:40] or "hall"
         origin = f"hardway/{slug}/{fresh(8).hex()}"
-        keys = KeyFile(KEY_FILE_VERSION, origin, fresh(32).hex(), fresh(32).hex())
+        keys = Keyring(keyring.VERSION, origin, fresh(32).hex(), fresh(32).hex())
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = self.database.with_suffix(".new")
         write_private(draft, b"")  # SQLite gives its log files the database's permissions.
@@ -71,8 +62,8 @@ class HallFolder:
                     [Request(opening)], now or datetime.now(UTC), 0
                 )
             turn.answers[0].checked()
-            write_private(self.key_file, msgspec.json.encode(keys))
-            draft.replace(self.database)
+            keys.save(self.key_file)
+            rename_durably(draft, self.database)
         finally:
             draft.unlink(missing_ok=True)
         if not self.config_file.exists():
@@ -81,14 +72,15 @@ class HallFolder:
     def config(self) -> config.Config:
         return config.read_config(self.config_file)
 
-    def keys(self) -> KeyFile:
-        try:
-            keys = msgspec.json.decode(self.key_file.read_bytes(), type=KeyFile)
-        except (FileNotFoundError, msgspec.DecodeError):
-            fix = "Put back the copy that you keep of it."
-            raise Refusal("key", f"{self.key_file} is missing or damaged. {fix}") from None
-        if keys.version != KEY_FILE_VERSION:
-            raise Refusal("version", f"{self.key_file} is from a newer Hardway. Upgrade it.")
+    def keys(self) -> Keyring:
+        return Keyring.load(self.key_file)
+
+    def mend_keys(self, store: Store) -> Keyring:
+        """Bring the key file up to the journal, should it be an earlier copy of the same key."""
+        filed, found = self.keys(), store.entries(KeyChanged)
+        keys = filed.after(entry for _, entry in found if isinstance(entry, KeyChanged))
+        if keys != filed:
+            keys.save(self.key_file)
         return keys
 
     def verifier(self) -> Verifier:
@@ -111,7 +103,7 @@ class HallFolder:
     def state(self) -> State:
         """The durable state at one moment, also while a server is writing."""
         with self.store() as store:
-            return recover(store, Records(store), self.verifier())[0]
+            return recover(store, Records(store), self.keys().first)[0]
 
     @contextmanager
     def writer(
@@ -126,14 +118,14 @@ class HallFolder:
             running = f"The hall in {self.path} is already running. Stop that one first."
             raise Refusal("running", running) from None
         try:
-            with self.store() as store:
+            with self.store() as store, store.leading():
                 if self.damage_mark.exists():  # What is added to such a file, a restore loses.
                     examine(store)
                     self.damage_mark.unlink()
-                yield _hall(store, self.keys(), fresh)
+                yield _hall(store, self.mend_keys(store), fresh)
         finally:
             lock.release()
 
 
-def _hall(store: Store, keys: KeyFile, fresh: Callable[[int], bytes]) -> Hall:
-    return Hall(store, keys.signer(), bytes.fromhex(keys.pepper), fresh)
+def _hall(store: Store, keys: Keyring, fresh: Callable[[int], bytes]) -> Hall:
+    return Hall(store, keys.signer(), bytes.fromhex(keys.pepper), fresh, keys.handovers)

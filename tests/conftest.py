@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests import stores
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,24 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--store", choices=("sqlite", "postgresql"), default="sqlite")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--store", "sqlite") != "sqlite":
+        items[:] = [item for item in items if not item.get_closest_marker("sqlite_file")]
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with stores.cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _chosen_store(request):
+    if request.config.getoption("--store", "sqlite") == "postgresql":
+        stores.chosen = request.getfixturevalue("postgresql")

@@ -16,6 +16,7 @@ from ballserver.journal.keys import Signer
 from ballserver.rules.programme import Programme
 from ballserver.rules.settings import Settings
 from ballserver.store.export import export
+from tests import stores
 
 CATALOGUE = Catalogue(None)
 PIN = "2468"
@@ -88,6 +89,7 @@ class Bench:
             settings = Settings(**{"name": "Test Hall", "perm_cards": 300} | settings)
             opening = manager.OpenJournal(settings, CATALOGUE.profile(profile), by="manager")
             self.folder.create(opening, self.fresh, self.now)
+            stores.place(self.folder)
         self.restart()
 
     def __enter__(self):

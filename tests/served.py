@@ -13,6 +13,7 @@ from ballserver.rules.programme import Programme
 from ballserver.rules.settings import Settings
 from ballserver.server.running import running_in_thread
 from host_tools.enrolment import enrol
+from tests import stores
 from tests.halls import CATALOGUE, PIN
 from tests.peers import Peer
 
@@ -34,6 +35,7 @@ class Served(ExitStack):
         self.folder, self.address, self._server = HallFolder(path), "127.0.0.1:0", ExitStack()
         settings = Settings(**{"name": "Test Hall", "perm_cards": 300} | settings)
         self.folder.create(manager.OpenJournal(settings, CATALOGUE.profile("unrestricted"), by="a"))
+        stores.place(self.folder)
         self.do(fleet.ApproveFirmware(FIRMWARE, "0"))
         self.push(self._server)
 

@@ -31,9 +31,10 @@ class _Named(Struct):
 def order_id(text: str) -> str:
     """What an order calls itself, however wrong the rest of it is; or nothing."""
     try:
-        return msgspec.json.decode(text[:MAX_ORDER_CHARACTERS], type=_Named).id
+        name = msgspec.json.decode(text[:MAX_ORDER_CHARACTERS], type=_Named).id
     except msgspec.DecodeError:
         return ""
+    return name if re.fullmatch(r"[ -~]{1,64}", name) else ""
 
 
 def parse_order(text: str, terminal: str) -> Order:

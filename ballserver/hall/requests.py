@@ -21,7 +21,8 @@ class Request(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        return self.command.request_id or self.id
+        """PostgreSQL can store no NUL, and one request must never fail a whole turn."""
+        return (self.command.request_id or self.id).replace("\0", " ")
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):

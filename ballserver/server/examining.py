@@ -12,6 +12,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from ballserver.folder import HallFolder
+from ballserver.server.interrupting import interrupted_by
 from ballserver.store import examination, schema
 from ballserver.store.store import Damaged, Store
 
@@ -24,39 +25,25 @@ _EVERY_S = 24 * 3600
 @asynccontextmanager
 async def examined(folder: HallFolder, store: Store) -> AsyncIterator[None]:
     """Damage that is found later interrupts the block, and is raised in its place."""
-    small = store.path.stat().st_size <= WHOLE_AT_START_BYTES
+    with store.transaction() as connection:
+        small = store.database.size_bytes(connection) <= WHOLE_AT_START_BYTES
     try:
         if small:
             examination.examine(store)
         else:
             examination.check_tallies(store, [schema.records])
-        async with _watched(store, _EVERY_S if small else 0):
+        async with interrupted_by(lambda: _damage(store, _EVERY_S if small else 0)):
             yield
     except Damaged:
         folder.damage_mark.touch()
         raise
 
 
-@asynccontextmanager
-async def _watched(store: Store, first_s: float) -> AsyncIterator[None]:
-    async def watch() -> str:
-        await asyncio.sleep(first_s)
-        while not (damage := await _examine_apart(store)):
-            await asyncio.sleep(_EVERY_S)
-        serving.reschedule(0)
-        return damage
-
-    watching = asyncio.create_task(watch())
-    try:
-        async with asyncio.timeout(None) as serving:
-            yield
-    except TimeoutError:
-        if serving.expired():
-            raise store.damaged(watching.result()) from None
-        raise
-    finally:
-        watching.cancel()
-        await asyncio.wait([watching])
+async def _damage(store: Store, first_s: float) -> Damaged:
+    await asyncio.sleep(first_s)
+    while not (how := await _examine_apart(store)):
+        await asyncio.sleep(_EVERY_S)
+    return store.damaged(how)
 
 
 async def _examine_apart(store: Store) -> str:

@@ -14,8 +14,10 @@ from ballserver.hall.commands.manager import Start
 from ballserver.link.floor import SILENCE_MS, Floor
 from ballserver.server.control import serving_control
 from ballserver.server.examining import examined
+from ballserver.server.interrupting import interrupted_by
 from ballserver.server.serial_line import serving_serial
 from ballserver.server.server import Server
+from ballserver.server.standby import deposition
 from ballserver.server.tcp import serving_tcp
 from ballserver.witness.courier import carrying
 
@@ -34,6 +36,7 @@ async def running(
     async with AsyncExitStack() as stack:
         hall = stack.enter_context(folder.writer(wait_s=_LOCK_WAIT_S))
         await stack.enter_async_context(examined(folder, hall.store))
+        await stack.enter_async_context(interrupted_by(lambda: deposition(hall.store)))
         server = Server(folder, hall, silence_ms)
         stack.callback(server.stop)
         await server.ask(Start(f"hardway {version('hardway')}"))

@@ -20,7 +20,7 @@ _PAGE_ROWS = 2000
 def examine(store: Store) -> None:
     """Every row, and every page and index that leads to one."""
     with store.transaction() as connection:
-        if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+        if not store.database.is_whole(connection):
             raise store.damaged("its pages don't fit together")
     check_tallies(store, schema.metadata.sorted_tables)
 

@@ -1,6 +1,5 @@
 """Writing the export that regulators audit (docs/formats.md). It needs no key and no lock."""
 
-import base64
 import hashlib
 import shutil
 import tempfile
@@ -47,7 +46,7 @@ def export(store: Store, out: Path, since: Note | None = None) -> Checkpoint:
         shutil.rmtree(out / PERMS, ignore_errors=True)
         (out / SINCE).unlink(missing_ok=True)
         if since:
-            (out / SINCE).write_bytes(_as_written(since))
+            (out / SINCE).write_bytes(since.as_written())
         for name in (PERMS, JOURNAL, KEY, CHECKPOINT):
             (draft / name).replace(out / name)
     return checkpoint
@@ -73,11 +72,6 @@ def _write(store: Store, folder: Path, start: int, checkpoint: Checkpoint) -> No
             if hashlib.sha256(faces).hexdigest() != entry.digest:
                 raise store.damaged(f"the faces of perm {entry.digest} are missing or changed")
             (folder / perm_file(entry.digest)).write_bytes(faces)
-
-
-def _as_written(note: Note) -> bytes:
-    lines = (f"— {name} {base64.b64encode(each).decode()}\n" for name, each in note.signatures)
-    return note.text + b"\n" + "".join(lines).encode()
 
 
 def _is_prefix(store: Store, earlier: Checkpoint, latest: Checkpoint) -> bool:

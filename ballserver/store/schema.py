@@ -4,6 +4,9 @@ from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, MetaData
 
 REVISION = "0001"
 
+# Compared byte by byte on both engines, so that an account's kind is a range of names.
+_TEXT = Text(collation="C").with_variant(Text, "sqlite")
+
 metadata = MetaData()
 
 journal = Table(
@@ -12,9 +15,9 @@ journal = Table(
     Column(
         "line", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False
     ),
-    Column("type", Text, nullable=False),
-    Column("time", Text, nullable=False),
-    Column("game", Text),
+    Column("type", _TEXT, nullable=False),
+    Column("time", _TEXT, nullable=False),
+    Column("game", _TEXT),
     Column("body", LargeBinary, nullable=False),
     Index("journal_by_type", "type", "line"),
     Index("journal_by_game", "game", "line"),
@@ -24,7 +27,7 @@ journal = Table(
 postings = Table(
     "postings",
     metadata,
-    Column("account", Text, primary_key=True),
+    Column("account", _TEXT, primary_key=True),
     Column("line", BigInteger, primary_key=True),
     Column("cents", BigInteger, nullable=False),
     Column("balance_cents", BigInteger, nullable=False),
@@ -46,9 +49,9 @@ nodes = Table(
 outcomes = Table(
     "outcomes",
     metadata,
-    Column("account", Text, primary_key=True),
+    Column("account", _TEXT, primary_key=True),
     Column("line", BigInteger, primary_key=True),
-    Column("game", Text, nullable=False),
+    Column("game", _TEXT, nullable=False),
     Column("body", LargeBinary, nullable=False),
 )
 
@@ -56,7 +59,7 @@ outcomes = Table(
 answers = Table(
     "answers",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", _TEXT, primary_key=True),
     Column("body", LargeBinary, nullable=False),
     sqlite_with_rowid=False,
 )
@@ -65,7 +68,7 @@ answers = Table(
 records = Table(
     "records",
     metadata,
-    Column("kind", Text, primary_key=True),
-    Column("key", Text, primary_key=True),
+    Column("kind", _TEXT, primary_key=True),
+    Column("key", _TEXT, primary_key=True),
     Column("value", LargeBinary, nullable=False),
 )

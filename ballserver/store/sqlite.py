@@ -1,14 +1,13 @@
-"""Opening a SQLite file so that a commit is durable, and bringing its schema up to date."""
+"""A hall in one SQLite file, opened so that a commit is durable."""
 
-import re
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from ballserver.refusal import Refusal
-from ballserver.store.schema import REVISION
+from ballserver.store.database import Database
 
 _PASSING = {
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_NOMEM),
@@ -17,48 +16,33 @@ _PASSING = {
 }
 
 
-class UnknownSchema(Exception):
-    """The file has tables, and doesn't say of which version."""
+class SQLite(Database):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.engine = create_engine(URL.create("sqlite", database=str(path)), max_overflow=-1)
+        event.listen(self.engine, "connect", _configure)
+        event.listen(self.engine, "begin", _begin)
+
+    def trouble(self, error: DBAPIError) -> Refusal | None:
+        if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF not in _PASSING:
+            return None
+        fix = "Check the disk's free space and the folder's permissions, then try again."
+        return Refusal("store", f"{self._path} can't be used: {error.orig}. {fix}")
+
+    def size_bytes(self, connection: Connection) -> int:
+        return self._path.stat().st_size
+
+    def is_whole(self, connection: Connection) -> bool:
+        return connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok"
 
 
-def is_passing(error: DBAPIError) -> bool:
-    """Whether the fault is in the disk or the machine, so that the file itself may be sound."""
-    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in _PASSING
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    # The driver would leave reads and schema changes outside transactions, so we begin them.
+    connection.isolation_level = None
+    connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA fullfsync=ON")  # macOS needs this as well
 
 
-def open_engine(path: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(path)), max_overflow=-1)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        # The driver would leave reads and schema changes outside transactions, so we begin them.
-        connection.isolation_level = None
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA synchronous=FULL")
-        connection.execute("PRAGMA fullfsync=ON")  # macOS needs this as well
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
-
-    return engine
-
-
-def migrate(connection: Connection) -> None:
-    revision = None
-    if inspect(connection).get_table_names():
-        revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if not re.fullmatch(r"(?!0000)[0-9]{4}", str(revision)):
-            raise UnknownSchema
-    if revision == REVISION:
-        return
-    if revision and revision > REVISION:
-        newer = f"This hall's database is version {revision}, and this Hardway reads {REVISION}."
-        raise Refusal("version", f"{newer} Upgrade Hardway.")
-
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "ballserver.store:migrations")
-    command.upgrade(config, "head")
+def _begin(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN")

@@ -4,7 +4,7 @@ Reads may come from any thread or process, also while a server is writing.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,9 +16,12 @@ from ballserver.journal import entries, merkle
 from ballserver.journal.entries import Entry, money
 from ballserver.ledger import accounts
 from ballserver.refusal import Refusal
-from ballserver.store import schema, sqlite
+from ballserver.store import schema
 from ballserver.store.batch import Batch
+from ballserver.store.database import UnknownSchema, migrate
+from ballserver.store.postgresql import PostgreSQL
 from ballserver.store.schema import journal, postings
+from ballserver.store.sqlite import SQLite
 from ballserver.store.tally import CHECKPOINT, TALLY, UNTALLIED, Tally, kept_record
 
 _LOWEST_KEPT_LEVEL = 4
@@ -33,6 +36,13 @@ class Damaged(Refusal):
         fix = f"Keep it for the regulator, and restore the latest backup: {restore}"
         super().__init__("damaged", f"{path} is damaged: {how}. {fix}")
         self.how = how
+
+
+# Made once, since every turn or link needs them, and making one costs more than running it.
+_RECORD = select(schema.records.c.value).where(*_IS_RECORD)
+_FORGET_RECORD = schema.records.delete().where(*_IS_RECORD)
+_ANSWERS = select(schema.answers).where(schema.answers.c.id.in_(bindparam("ids", expanding=True)))
+_INSERT = {table: table.insert() for table in schema.metadata.tables.values()}
 
 
 class Posting(NamedTuple):
@@ -55,25 +65,37 @@ class Side(NamedTuple):
 
 class Store:
     def __init__(self, path: Path) -> None:
+        """`path` is a SQLite file, or a `.url` file that names a PostgreSQL database."""
         self.path = path
-        self._engine = sqlite.open_engine(path)
+        self.database = (
+            PostgreSQL(path.read_text("utf-8-sig")) if path.suffix == ".url" else SQLite(path)
+        )
         with self.transaction() as connection:
-            sqlite.migrate(connection)
+            migrate(connection)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.database.engine.dispose()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
+        with self._explained(), self.database.engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def leading(self) -> Iterator[None]:
+        with ExitStack() as lead:
+            with self._explained():
+                lead.enter_context(self.database.leading())
+            yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                yield connection
+            yield
         except DBAPIError as error:
-            if not sqlite.is_passing(error):
-                raise self.damaged(ascii(str(error.orig))[1:-1]) from error
-            fix = "Check the disk's free space and the folder's permissions, then try again."
-            raise Refusal("store", f"{self.path} can't be used: {error.orig}. {fix}") from error
-        except (UnicodeDecodeError, msgspec.DecodeError, sqlite.UnknownSchema) as error:
+            damage = self.damaged(ascii(str(error.orig))[1:-1])
+            raise self.database.trouble(error) or damage from error
+        except (UnicodeDecodeError, msgspec.DecodeError, UnknownSchema) as error:
             raise self.damaged("its own bookkeeping can't be read") from error
 
     def damaged(self, how: str) -> Damaged:
@@ -93,7 +115,7 @@ class Store:
             (schema.answers, list(batch.answers.items())),
             (schema.records, kept),
         ]
-        with self.transaction() as connection:
+        with self._explained(), self.database.writing() as connection:
             tally = Tally.kept(connection)
             for name in records.keys() - UNTALLIED:
                 if (old := kept_record(connection, name)) is not None:
@@ -102,12 +124,12 @@ class Store:
                 tally.add(table.name, rows)
             kept.append(tally.row())
             replaced = [{"k": kind, "n": key} for kind, key in (*records, TALLY)]
-            connection.execute(schema.records.delete().where(*_IS_RECORD), replaced)
+            connection.execute(_FORGET_RECORD, replaced)
             for table, rows in tables:
                 if rows:
                     names = table.c.keys()
                     connection.execute(
-                        table.insert(), [dict(zip(names, r, strict=True)) for r in rows]
+                        _INSERT[table], [dict(zip(names, r, strict=True)) for r in rows]
                     )
 
     def checkpoint(self) -> bytes | None:
@@ -118,7 +140,7 @@ class Store:
         return self.record(*_SNAPSHOT)
 
     def record(self, kind: str, key: str) -> bytes | None:
-        rows = self._rows(select(schema.records.c.value).where(*_IS_RECORD).params(k=kind, n=key))
+        rows = self._rows(_RECORD, k=kind, n=key)
         return rows[0].value if rows else None
 
     def records(self, kind: str) -> dict[str, bytes]:
@@ -128,8 +150,8 @@ class Store:
     def answers(self, ids: Sequence[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
         for at in range(0, len(ids), _PAGE_ROWS):
-            query = select(schema.answers).where(schema.answers.c.id.in_(ids[at : at + _PAGE_ROWS]))
-            found |= {row.id: row.body for row in self._rows(query)}
+            rows = self._rows(_ANSWERS, ids=ids[at : at + _PAGE_ROWS])
+            found |= {row.id: row.body for row in rows}
         return found
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[bytes]:
@@ -239,9 +261,9 @@ class Store:
                 return
             start = rows[-1].line
 
-    def _rows(self, query: Select[Any]) -> Sequence[Row[Any]]:
+    def _rows(self, query: Select[Any], **values: object) -> Sequence[Row[Any]]:
         with self.transaction() as connection:
-            return connection.execute(query).all()
+            return connection.execute(query, values).all()
 
 
 _decode_transfer = msgspec.json.Decoder(money.Transfer).decode

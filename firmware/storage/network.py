@@ -15,6 +15,8 @@ class Network:
         self.baud: int = fields["baud"]
         self.host: str = fields["host"]
         self.port: int = fields["port"]
+        self.standby_host: str = fields.get("standby_host", "")
+        self.standby_port: int = fields.get("standby_port", 0)
         self.ssid: str = fields["ssid"]
         self.password: str = fields["password"]
 

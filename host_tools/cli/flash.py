@@ -32,7 +32,9 @@ Wifi = Annotated[str, Option(help="The Wi-Fi network's name.")]
 Password = Annotated[
     str, Option("--wifi-password", envvar="HARDWAY_WIFI_PASSWORD", help="Asked for if left out.")
 ]
-Server = Annotated[str, Option(help="HOST:PORT of the hall, as the terminals will see it.")]
+Server = Annotated[
+    str, Option(help="The hall's HOST:PORT, as terminals see it. A standby's may follow a comma.")
+]
 Baud = Annotated[int, Option(help="The UART's speed.")]
 
 
@@ -194,9 +196,10 @@ def _network(link: str | None, wifi: str, password: str, server: str, baud: int)
         return Network(link or "usb", baud=baud)
     if not (wifi and server):
         raise typer.BadParameter("A Wi-Fi link needs --wifi and --server.")
-    address = Address.parse(server)
+    first, _, second = server.partition(",")
+    address, standby = Address.parse(first), Address.parse(second) if second else ("", 0)
     password = password or typer.prompt("Wi-Fi password", hide_input=True, err=True)
-    return Network("wifi", *address, wifi, password)
+    return Network("wifi", *address, wifi, password, baud, *standby)
 
 
 def _chosen(serials: list[str] | None, every: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""`hardway serve`, which runs a hall until it is stopped, and the certificate that it needs."""
+"""`hardway serve`, which runs a hall until it is stopped, and what it needs beyond one machine."""
 
 from typing import Annotated
 
@@ -21,6 +21,9 @@ def serve(
     serial: Annotated[
         list[str] | None, typer.Option(metavar="PORT", help="A serial port with a terminal on it.")
     ] = None,
+    standby: Annotated[
+        bool, typer.Option("--standby", help="On PostgreSQL, wait to take over from the leader.")
+    ] = False,
 ) -> None:
     """Run a hall. Options override its hall.toml."""
     import asyncio
@@ -30,6 +33,7 @@ def serve(
 
     from ballserver.folder import HallFolder
     from ballserver.server.running import running
+    from ballserver.server.standby import whenever_leading
     from ballserver.web.console import Console
     from ballserver.web.serving import serving_console
     from host_tools.stopping import run_until_stopped
@@ -53,7 +57,23 @@ def serve(
             print(f"Staff sign in at {url}\nThe flashboard is at {url}flashboard", flush=True)
             await asyncio.Event().wait()
 
-    run_until_stopped(run())
+    run_until_stopped(whenever_leading(run, standby))
+
+
+@app.command()
+def move(
+    folder: HallArgument,
+    url: Annotated[
+        str, typer.Argument(envvar="HARDWAY_STORE", help="Like postgresql://user@host/database.")
+    ],
+) -> None:
+    """Move a stopped hall from SQLite into an empty PostgreSQL database."""
+    from ballserver import moving
+    from ballserver.folder import HallFolder
+
+    checkpoint = moving.move(HallFolder(folder), url)
+    print(f"Moved {checkpoint.size:,} lines. The root is unchanged: {checkpoint.root.hex()}")
+    print(f"{folder / 'moved.db'} is no longer used. It holds keys and secrets, so delete it soon.")
 
 
 @app.command()

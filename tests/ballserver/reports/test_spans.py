@@ -138,7 +138,7 @@ def test_a_session_s_reports_ask_no_more_of_a_journal_ten_times_longer(bench):
 
         bench.hall.store.close()
         with bench.folder.store() as store:
-            event.listen(store._engine, "checkout", count)
+            event.listen(store.database.engine, "checkout", count)
             # Meters also replay the lines since the last snapshot, of which there is none yet.
             for name in reports.KINDS.keys() - {"meters"}:
                 of_session(store, name, "")
