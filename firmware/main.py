@@ -87,10 +87,13 @@ def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> N
         "version": boot.version,
         "build": boot.build,
         "board": board_name,
+        "origin": identity.origin,
+        "hall_key": identity.hall_key.hex(),
         "interpreter": "%s %d.%d.%d"
         % ((sys.implementation.name,) + sys.implementation.version[:3]),
     }
-    link, notary = Link(identity, Counter(store), about), Notary(identity, store)
+    link = Link(identity, Counter(store), about)
+    notary = Notary(identity, store, lambda: hardware.sense(ticks_ms()))
     showing = terminal = Terminal(identity, link, notary, about, hardware.display)
     updater = Updater(boot, store, notary, identity.serial, link.send)
     terminal.unhandled = updater.receive
