@@ -15,7 +15,7 @@ from ballserver.web.app import build
 from ballserver.web.console import Console
 
 _MOST_CONNECTIONS = 1000
-_GRACE_S = 1
+_GRACE_S = 2
 
 
 class _Guest(uvicorn.Server):
@@ -50,7 +50,7 @@ async def serving_console(console: Console, *first: APIRouter) -> AsyncIterator[
     with listening, console.listening():
         serving = asyncio.create_task(guest.serve([listening]))
         try:
-            yield f"{'https' if files else 'http'}://{address}/"
+            yield f"https://{tls.known_as(files, address)}/" if files else f"http://{address}/"
         finally:
             console.pulse.stop()
             guest.should_exit = True

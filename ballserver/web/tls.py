@@ -49,6 +49,19 @@ def files_for(folder: HallFolder, config: Config, address: Address) -> Files | N
     return files
 
 
+def known_as(files: Files, address: Address) -> Address:
+    """Nobody can browse to every interface, so that goes by the certificate's first name."""
+    if address.host not in ("0.0.0.0", "::"):
+        return address
+    extensions = x509.load_pem_x509_certificate(files.certificate.read_bytes()).extensions
+    listed = (
+        each.value for each in extensions if isinstance(each.value, x509.SubjectAlternativeName)
+    )
+    return Address(
+        next((str(name.value) for names in listed for name in names), "localhost"), address.port
+    )
+
+
 def subjects(names: Sequence[str]) -> list[x509.GeneralName]:
     """What browsers will type, and this machine's own names for itself."""
     if len(names) > MOST_NAMES:

@@ -104,7 +104,10 @@ def _routes(seats: list[Seat], password: str) -> Routes:
                 export(store, Path(out))
                 report = audit(out, trust)
             text = "\n".join(summary.text(report))
-            return Verdict(report.ok, report.verdict, summary.checked(report), text)
+            checked = f"Checked {summary.checked(report)}."
+            if not report.counts.draws:
+                checked += " A draw's secret comes out when its game ends, so audit again then."
+            return Verdict(report.ok, report.verdict, checked, text)
 
         return await visit.slowly(run)
 

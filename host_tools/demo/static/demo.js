@@ -68,7 +68,7 @@ document.querySelector("#audit").onclick = async ({ target }) => {
     h(
       ".banner",
       { class: ok ? "good" : "bad" },
-      h("p", h("b", verdict), h("small", `Recomputed ${checked}.`)),
+      h("p", h("b", verdict), h("small", checked)),
       button("Report", () => showReport(report)),
     ),
   );

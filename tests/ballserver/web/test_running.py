@@ -32,6 +32,7 @@ def test_beyond_loopback_the_console_needs_a_certificate_that_loads(tmp_path):
     files = tls.Files.of(folder, Config())
     tls.make(files, tls.subjects(["Hall.Local"]))
     assert tls.files_for(folder, Config(), everywhere) == files
+    assert tls.known_as(files, everywhere) == Address("hall.local", 0)
     files.key.write_text("damaged")
     with pytest.raises(Refusal, match="not a PEM certificate"):
         tls.files_for(folder, Config(), everywhere)
