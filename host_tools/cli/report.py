@@ -42,6 +42,8 @@ def report(
         raise typer.BadParameter("Give either --session, or a period that begins with --from.")
     if out and out.suffix.lower() not in (".csv", ".pdf"):
         raise Refusal("file-name", f"End {out.name!r} in .csv or .pdf, to say which to write.")
+    if out and not out.parent.is_dir():
+        raise Refusal("file-name", f"There is no folder {out.parent}. Make it, or choose another.")
     with HallFolder(hall).store() as store:
         if first:
             days = reports.parse_day(first), reports.parse_day(last or first)
