@@ -15,6 +15,7 @@ _MODULES = (
     "caller",
     "staff",
     "backup",
+    "keys",
     "games",
     "odds",
     "perm",
