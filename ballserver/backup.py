@@ -18,14 +18,14 @@ from msgspec import Struct
 from sqlalchemy import select, tuple_
 
 from ballserver.folder import HallFolder
-from ballserver.hall.commands.restoring import Resume
 from ballserver.hall.recovery import Records, recover
-from ballserver.hall.requests import Request
 from ballserver.hall.situation import SECRET
+from ballserver.journal.checkpoint import Note
 from ballserver.journal.entries import games
 from ballserver.journal.entries.base import stamp
 from ballserver.private import rename_durably, write_private
 from ballserver.refusal import Refusal
+from ballserver.resumption import first_origin, resume
 from ballserver.store import schema
 from ballserver.store.batch import Batch
 from ballserver.store.examination import examine
@@ -51,6 +51,7 @@ class Manifest(Struct, frozen=True):
 
 class Restored(Struct, frozen=True):
     backup: Manifest
+    origin: str
     voided: tuple[str, ...]
     set_aside: str
     """Where the hall that was there went, if there was one."""
@@ -63,7 +64,7 @@ def back_up(folder: HallFolder, out: Path) -> Manifest:
     if not out.parent.is_dir():
         raise Refusal("backup", f"There is no folder {out.parent}. Make it, or choose another.")
     with folder.store() as store, _draft_in(out.parent) as draft:
-        verifier, time = folder.verifier(), stamp(datetime.now(UTC))
+        verifier, time = folder.keys().first, stamp(datetime.now(UTC))
         with closing(Store(draft.database)) as copy:
             try:
                 _copy_without_secrets(store, copy)
@@ -82,7 +83,13 @@ def back_up(folder: HallFolder, out: Path) -> Manifest:
 
 
 def restore(
-    backup: Path, folder: HallFolder, key_file: Path | None, by: str, *, replace: bool = False
+    backup: Path,
+    folder: HallFolder,
+    key_file: Path | None,
+    by: str,
+    *,
+    replace: bool = False,
+    witnessed: Note | None = None,
 ) -> Restored:
     """Nothing in the folder changes until the backup has been replayed in full and resumed."""
     with backup.open("rb") as file:
@@ -96,15 +103,13 @@ def restore(
         write_private(draft.key_file, key_file.read_bytes())
         with _naming(key_file, draft.key_file), _naming(backup, draft.database):
             manifest, files = _unpack(draft, backup)
-            with draft.writer() as hall:
-                turn = hall.turn([Request(Resume(manifest.time, by=by))], datetime.now(UTC), 0)
-        entries = turn.answers[0].checked().entries
+            entries = resume(draft, manifest.time, witnessed, by)
         aside = _set_aside(folder) if replace else ""
         _put_back(files, folder.path)
         _publish(draft.key_file, folder.key_file)
         _publish(draft.database, folder.database)
     voided = tuple(entry.game for entry in entries if isinstance(entry, games.GameVoided))
-    return Restored(manifest, voided, aside)
+    return Restored(manifest, folder.keys().origin, voided, aside)
 
 
 @contextmanager
@@ -209,7 +214,7 @@ def _unpack(draft: HallFolder, backup: Path) -> tuple[Manifest, dict[str, bytes]
         if manifest.version > VERSION:
             raise Refusal("version", f"{backup} is from a newer Hardway. Upgrade this one.")
         examine(store)
-        if manifest.origin != (origin := draft.keys().origin):
+        if first_origin(manifest.origin) != (origin := draft.keys().first.name):
             whose = f"That key is for {origin}, and the backup is of {manifest.origin}."
             raise Refusal("key", f"{whose} Give that hall's key with --key.")
         files = store.records(_FILE)

@@ -55,7 +55,6 @@ class Draw(Struct):
     book_size: int = 0
     witness: str = ""
     chain: str = ""
-    signature: str = ""
     first_ball: int = 0
     """How many of the game's balls came before this draw's."""
     called: int = 0
@@ -247,7 +246,7 @@ class Game(Struct):
                 draw.book, draw.book_size = tree.root(), tree.size
             case draws.DrawSealed():
                 draw = self.draws[entry.draw]
-                draw.witness, draw.signature = entry.witness, entry.signature
+                draw.witness = entry.witness
                 draw.chain = draw.link = entry.chain
             case draws.DrawRevealed() | draws.DrawAbandoned():
                 if (draw := self.draws.pop(entry.draw)).called:

@@ -26,7 +26,7 @@ from ballserver.journal import entries
 from ballserver.journal.checkpoint import Checkpoint
 from ballserver.journal.entries import Entry, draws, games, money
 from ballserver.journal.entries.base import GameEntry, stamp
-from ballserver.journal.entries.hall import LineupEntry
+from ballserver.journal.entries.hall import KeyChanged, LineupEntry
 from ballserver.journal.keys import Signer
 from ballserver.refusal import Refusal
 from ballserver.store.batch import Batch
@@ -61,11 +61,13 @@ class Hall:
         signer: Signer,
         pepper: bytes,
         fresh: Callable[[int], bytes] = os.urandom,
+        handovers: Sequence[KeyChanged] = (),
     ) -> None:
+        """`handovers` lead from the journal's first key to the signer's."""
         self.store, self.signer, self.fresh = store, signer, fresh
         self.presence: dict[str, Presence] = {}
         self.snapshot_lines = SNAPSHOT_LINES
-        self._pepper = pepper
+        self._pepper, self._handovers = pepper, handovers
         self._failed: tuple[Turn, int] | None = None
         """The turn that failed, and the journal's size if it was committed all the same."""
         self._untold: Turn | None = None
@@ -97,6 +99,7 @@ class Hall:
         s.now, s.now_ms, self._time, self._turn = now, now_ms, stamp(now), turn
         try:
             remembered = self.store.answers([request.key for request in requests if request.key])
+            self._record([*self._handovers[len(s.state.handovers) :]])
             self._settle()
             for request in requests:
                 turn.answers.append(self._answer(request, remembered))
@@ -120,9 +123,8 @@ class Hall:
     def _load(self) -> Situation:
         self._batch = Batch()
         self._records = recovery.Records(self.store)
-        state, self._snapshot_size = recovery.recover(
-            self.store, self._records, self.signer.verifier
-        )
+        first_key = self._handovers[0].old if self._handovers else self.signer.verifier
+        state, self._snapshot_size = recovery.recover(self.store, self._records, first_key)
         self._timers = Timers()
         self._unsettled = dict.fromkeys(state.lineup.games)
         self._lineup_changed = True

@@ -62,6 +62,10 @@ class Note:
                 )
         raise Refusal("checkpoint", "This is not a signed checkpoint, or it is damaged.")
 
+    def as_written(self) -> bytes:
+        lines = (f"— {name} {base64.b64encode(each).decode()}\n" for name, each in self.signatures)
+        return self.text + b"\n" + "".join(lines).encode()
+
     def is_signed_by(self, verifier: Verifier) -> bool:
         """Other keys' lines are ignored, but one bad line in this key's name spoils the note."""
         signatures = self._signatures_of(verifier)

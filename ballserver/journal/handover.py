@@ -21,16 +21,20 @@ def handover_text(old: Verifier, new: Verifier) -> str:
     return msgspec.json.encode(fields).decode()
 
 
+def signed_bytes(old: Verifier, new: Verifier) -> bytes:
+    return statement(KIND, old.name, handover_text(old, new))
+
+
 def hand_over(old: Signer, new: Signer, by: str) -> KeyChanged:
     was, will_be = old.verifier, new.verifier
     keys = (was.name, was.public_key.hex(), will_be.name, will_be.public_key.hex())
-    signed = statement(KIND, was.name, handover_text(was, will_be))
+    signed = signed_bytes(was, will_be)
     return KeyChanged(*keys, old.sign(signed).hex(), new.sign(signed).hex(), by)
 
 
 def is_sound(handover: KeyChanged) -> bool:
     old, new = handover.old, handover.new
-    signed = statement(KIND, old.name, handover_text(old, new))
+    signed = signed_bytes(old, new)
     signatures = ((old, handover.old_signature), (new, handover.signature))
     return all(is_signed(key.public_key, signed, bytes.fromhex(each)) for key, each in signatures)
 

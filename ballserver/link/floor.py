@@ -3,22 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import asdict
-
 from ballserver.hall.commands import fleet
 from ballserver.hall.hall import Hall, Turn
 from ballserver.hall.requests import UNAVAILABLE, Answer, Request
 from ballserver.hall.situation import LINK_KEY, Presence
 from ballserver.journal.entries.base import HALL
 from ballserver.journal.entries.fleet import (
-    LinkMade,
     TerminalEnrolled,
     TerminalEntry,
     TerminalRevoked,
     UpdateOrdered,
 )
 from ballserver.journal.entries.games import CardsSold
-from ballserver.link import incoming, outgoing, pages
+from ballserver.link import incoming, outgoing, pages, rekeying
 from ballserver.link.audience import Audience, Seat
 from ballserver.link.channel import BadFrame
 from ballserver.link.connection import Connection, Port, Session
@@ -51,6 +48,8 @@ class Floor:
         self._audience = Audience(hall)
         self._admitted = self._audience.seats
         self._rations = Rations(clock_ms)
+        self._unrecorded: dict[str, str] = {}
+        """Terminals whose loss came in a turn that failed, and how each was lost."""
 
     def attach(self, port: Port) -> Connection:
         connection = Connection(port, self._recognise, self._hall.fresh, self._clock_ms())
@@ -91,6 +90,7 @@ class Floor:
                 elif isinstance(entry, UpdateOrdered):
                     seat.connection.send(self._deliveries.offers(entry))
         self._audience.publish(turn, self._clock_ms())
+        self._record_missed_losses()
 
     def _recognise(self, serial: str) -> tuple[bytes, int] | None:
         terminal = self._hall.state.fleet.terminals.get(serial)
@@ -107,18 +107,22 @@ class Floor:
             self._serve(connection, session, message)
         elif session.waiting is not None:
             session.waiting.append(message)
-        elif isinstance(message, incoming.Hello):
+        elif not isinstance(message, incoming.Hello):
+            raise BadFrame("malformed")
+        elif rekeying.is_behind(self._hall, message):
+            connection.send(rekeying.next_step(self._hall, message))
+            raise BadFrame("key")
+        else:
             session.waiting = []
-            link = LinkMade(session.counter, **asdict(message), terminal=session.serial)
+            link = message.link(session.serial, session.counter)
             connect = fleet.Connect(link, session.link_key, session.known_counter)
             self._submit(Request(connect), partial(self._admit, connection, session))
-        else:
-            raise BadFrame("malformed")
 
     def _admit(self, connection: Connection, session: Session, answer: Answer) -> None:
         terminal = self._hall.state.fleet.terminals.get(session.serial)
         if answer.code == UNAVAILABLE:
             self._rations.give_back(session.serial)
+            self._unrecorded.setdefault(session.serial, UNAVAILABLE)
         if connection.session is not session:
             self._note_loss(session, "closed")
         elif answer.code or terminal is None:
@@ -165,8 +169,8 @@ class Floor:
         if sale:
             session.view.bought = sale.game
             connection.send([outgoing.receipt(self._hall.signer, order, sale)])
-        elif answer.code == UNAVAILABLE and order:
-            # The order may be on disk after all. The terminal will ask again on its next link.
+        elif answer.code == UNAVAILABLE:
+            # It may be on disk after all. A new link shows the terminal, and it asks again if not.
             self._refuse(connection, UNAVAILABLE)
         elif answer.code:
             connection.send([outgoing.refused(message.type, answer, order)])
@@ -186,7 +190,21 @@ class Floor:
             self._note_loss(session, reason)
 
     def _note_loss(self, session: Session, reason: str) -> None:
-        self._submit(Request(fleet.Disconnect(session.serial, session.counter, reason)), _ignore)
+        self._record_loss(fleet.Disconnect(session.serial, session.counter, reason))
+
+    def _record_loss(self, loss: fleet.Disconnect) -> None:
+        def answered(answer: Answer) -> None:
+            if answer.code == UNAVAILABLE:
+                self._unrecorded.setdefault(loss.terminal, loss.reason)
+
+        self._submit(Request(loss), answered)
+
+    def _record_missed_losses(self) -> None:
+        unrecorded, self._unrecorded = self._unrecorded, {}
+        for serial, reason in unrecorded.items():
+            terminal = self._hall.state.fleet.terminals.get(serial)
+            if terminal and terminal.link and serial not in self._admitted:
+                self._record_loss(fleet.Disconnect(serial, terminal.link.counter, reason))
 
     def _note_refusal(self, serial: str, code: str) -> None:
         if self._rations.take_refusal(serial, code):

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from ballserver.game.order import order_id
 from ballserver.hall.commands import Command, fleet, play, sales, seats, updates
+from ballserver.journal.entries.fleet import LinkMade
 from ballserver.link.channel import BadFrame
 
 MAX_DETAIL_CHARACTERS = 120
@@ -33,6 +34,12 @@ class Hello(Message, frozen=True, tag="hello"):
     build: Name
     board: Name
     interpreter: Annotated[str, Meta(max_length=200)]
+    origin: Name = ""
+    hall_key: Annotated[str, Meta(pattern=r"\A([0-9a-f]{64})?\Z")] = ""
+
+    def link(self, terminal: str, counter: int) -> LinkMade:
+        about = (self.firmware, self.version, self.build, self.board, self.interpreter)
+        return LinkMade(counter, *about, terminal=terminal)
 
 
 class Ping(Message, frozen=True, tag="ping"):

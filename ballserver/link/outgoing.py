@@ -141,8 +141,10 @@ def stage(state: State, of: Game, held: Sequence[Card]) -> bytes:
     )
 
 
-def seal(of: Game, draw: Draw) -> bytes:
-    return message("seal", text=seal_text(of.id, draw, draw.chain), signature=draw.signature)
+def seal(signer: Signer, of: Game, draw: Draw) -> bytes:
+    """Signed afresh, since a draw can outlast the key that sealed it in the journal."""
+    text = seal_text(of.id, draw, draw.chain)
+    return message("seal", text=text, signature=signer.sign_statement("seal", text))
 
 
 def balls(of: Game, start: int, end: int, link: str) -> bytes:

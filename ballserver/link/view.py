@@ -170,7 +170,9 @@ def _balls(news: News, shown: _Shown, game: Game, most: int) -> Iterator[bytes]:
     for index, draw in enumerate(draws):
         if draw and index == shown.seals:
             shown.seals += 1
-            yield outgoing.seal(game, draw)
+            if (name := ("seal", draw.id)) not in news.shared:
+                news.shared[name] = outgoing.seal(news.hall.signer, game, draw)
+            yield news.shared[name]
         end = min(draw.first_ball + draw.called if draw else len(game.calls), most)
         if shown.balls < end:
             span, shown.balls = (game.id, shown.balls, end), end

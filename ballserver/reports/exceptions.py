@@ -22,7 +22,7 @@ _KINDS = (
     *(games.GameVoided, games.CardsReturned, games.BallCorrected, games.ClaimRefused),
     *(games.ClaimsClosed, games.DaubsClosed, draws.DrawAbandoned),
     *(desk.SaleVoided, desk.DrawerClosed, desk.DrawerCounted, desk.BallsChecked),
-    *(desk.JackpotAdjusted, desk.DeskRulesSet, desk.HallRestored),
+    *(desk.JackpotAdjusted, desk.DeskRulesSet, desk.HallRestored, hall.KeyChanged),
     *(money.AccountAdjusted, money.AccountExcluded, money.ExclusionLifted),
     *(fleet.TerminalReported, fleet.TerminalSet, fleet.TerminalRevoked, fleet.UpdateEnded),
     *(fleet.LinkRefused, fleet.PinRefused, staff.PasswordRefused, staff.StaffChanged),
@@ -150,6 +150,9 @@ def _of_equipment(e: Entry) -> Event | None:
             return Event("Wrong PIN", e.terminal, e.account and holder(e.account))
         case hall.HallStarted():
             return Event("Server started", "", e.software)
+        case hall.KeyChanged():
+            what = "key" if e.origin == e.old_origin else "origin"
+            return Event(f"Hall's {what} changed", "", str(e.new), e.by)
         case desk.HallRestored():
             return Event("Restored from a backup", "", f"Made at {e.backed_up}", e.by)
     return None

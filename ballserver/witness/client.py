@@ -21,6 +21,7 @@ import msgspec
 
 from ballserver.journal import merkle
 from ballserver.journal.checkpoint import SIZE, Checkpoint, Note
+from ballserver.journal.entries.hall import KeyChanged
 from ballserver.refusal import Refusal
 from ballserver.store.store import Store
 from ballserver.witness import wire
@@ -74,6 +75,8 @@ class Client:
             (proof,) = await self._proofs([held_size], ours.size)
             addition = wire.Addition(held_size, proof, signed)
             reply = await self._post(url, wire.ADD_CHECKPOINT, addition.encode())
+            if reply.status == HTTPStatus.FORBIDDEN and await self._hand_over(url):
+                reply = await self._post(url, wire.ADD_CHECKPOINT, addition.encode())
             if reply.status == HTTPStatus.OK:
                 self._held_size = ours.size
                 return _with_lines(signed, reply.body, url)
@@ -85,11 +88,13 @@ class Client:
                 raise _forked(f"has seen {held_size:,} lines that are not this hall's first")
         raise Refusal(AWAY, f"Something else is giving this hall's checkpoints to {url}.")
 
-    async def sign(self, url: str, held: Checkpoint, books: Sequence[Checkpoint]) -> list[bytes]:
+    async def sign(
+        self, url: str, held: Checkpoint, books: Sequence[Checkpoint], key: str
+    ) -> list[bytes]:
         """A signature for each book, not yet checked. `held` is what the witness just cosigned."""
         proofs = await self._proofs([book.size for book in books], held.size)
         proven = [wire.Book(b.size, b.root, proof) for b, proof in zip(books, proofs, strict=True)]
-        request = msgspec.json.encode(wire.Books(held.origin, held.size, proven))
+        request = msgspec.json.encode(wire.Books(held.origin, held.size, proven, key))
         reply = await self._post(url, wire.SIGN_BOOKS, request)
         if reply.status == HTTPStatus.NOT_FOUND:
             raise Refusal(REFUSED, f"{url} cosigns, but can't sign draws. Use a Hardway witness.")
@@ -102,6 +107,14 @@ class Client:
         if len(signatures) != len(books):
             raise _no_witness(url)
         return signatures
+
+    async def _hand_over(self, url: str) -> bool:
+        """Show the witness how a key that it trusts leads to today's."""
+        latest = await self._read(lambda: self._store.latest(KeyChanged, most=wire.MAX_HANDOVERS))
+        handovers = [entry for _, entry in reversed(latest) if isinstance(entry, KeyChanged)]
+        if handovers:
+            await self._post(url, wire.HAND_OVER, msgspec.json.encode(wire.Handovers(handovers)))
+        return bool(handovers)
 
     async def _proofs(self, old_sizes: list[int], size: int) -> list[list[bytes]]:
         return await self._read(
@@ -157,7 +170,10 @@ def _size_in(reply: _Reply, url: str) -> int:
 
 def _unwelcome(reply: _Reply, url: str) -> Refusal:
     if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.FORBIDDEN):
-        fix = "Check the URL, and have the regulator run `hardway witness trust` on hall.vkey."
+        fix = (
+            "Check the URL, and have the regulator run `hardway witness trust` on hall.vkey, or "
+            "after a restore `hardway witness accept` on an export."
+        )
         return Refusal(REFUSED, f"The witness at {url} does not know this hall's key. {fix}")
     return Refusal(AWAY, f"The witness at {url} answered {reply.status}. Look at its log.")
 

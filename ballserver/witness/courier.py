@@ -119,9 +119,10 @@ class Courier:
         note = await client.cosign(url)
         keys = {each for each in (key, *(draw.witness_key for _, draw in waiting)) if each}
         answering = {each for each in keys if note.cosigned_at_s(bytes.fromhex(each)) is not None}
-        signable = [each for each in waiting if each[1].witness_key in answering]
-        for at in range(0, len(signable), MAX_BOOKS):
-            await self._seal(client, url, note, signable[at : at + MAX_BOOKS])
+        for signing in sorted(answering):
+            signable = [each for each in waiting if each[1].witness_key == signing]
+            for at in range(0, len(signable), MAX_BOOKS):
+                await self._seal(client, url, note, signable[at : at + MAX_BOOKS])
         if answering:
             size, now = note.checkpoint.size, stamp(self._server.clock.now())
             self._standing = replace(self._standing, cosigned_lines=size, cosigned_at=now)
@@ -137,7 +138,7 @@ class Courier:
         """The seals are submitted together, and so share one commit."""
         origin = held.checkpoint.origin
         books = [Checkpoint(origin, draw.book_size, draw.book) for _, draw in waiting]
-        signatures = await client.sign(url, held.checkpoint, books)
+        signatures = await client.sign(url, held.checkpoint, books, waiting[0][1].witness_key)
         seals = (
             self._server.answer(Request(SealDraw(game, draw.id, signature)))
             for (game, draw), signature in zip(waiting, signatures, strict=True)

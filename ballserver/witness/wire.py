@@ -7,14 +7,17 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from ballserver.journal.checkpoint import HASH, MAX_SIZE, SIZE
+from ballserver.journal.entries.hall import KeyChanged
 from ballserver.refusal import Refusal
 
 ADD_CHECKPOINT = "add-checkpoint"
 SIGN_BOOKS = "hardway/v1/sign-books"
+HAND_OVER = "hardway/v1/hand-over"
 SIZE_TYPE = "text/x.tlog.size"
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_BOOKS = 200
+MAX_HANDOVERS = 100
 _MAX_PROOF_HASHES = 63
 _ADDITION = re.compile(rf"old ({SIZE})\n((?:{HASH}\n){{0,{_MAX_PROOF_HASHES}}})\n".encode())
 
@@ -54,6 +57,12 @@ class Books(Struct, frozen=True):
     origin: str
     size: _Size
     books: Annotated[list[Book], Meta(min_length=1, max_length=MAX_BOOKS)]
+    key: str = ""
+    """Which of the witness's keys is to sign, in hex. By default, its newest."""
+
+
+class Handovers(Struct, frozen=True):
+    handovers: Annotated[list[KeyChanged], Meta(max_length=MAX_HANDOVERS)]
 
 
 class Signatures(Struct, frozen=True):

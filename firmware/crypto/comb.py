@@ -5,6 +5,8 @@ from firmware.crypto.slices import finish
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from firmware.crypto.curve import Point
 
 _D = 0x52036CEE2B6FFE738CC740797779E89800700A4D4141D8AB75EB4DCA135978A3
@@ -28,11 +30,13 @@ def _decode(encoded: bytes) -> "Point":
     return x, y, 1, x * y % P
 
 
-def table_of(encoded: bytes) -> bytes:
+def table_of(encoded: bytes, meanwhile: "Callable[[], object]" = lambda: None) -> bytes:
     power = _decode(encoded)
     entries = [_entry(NEUTRAL)]
     for _ in range(ROWS):
-        entries += [_entry(add(power, entry)) for entry in entries]
+        for at in range(len(entries)):
+            entries.append(_entry(add(power, entries[at])))
+            meanwhile()
         for _ in range(COLUMNS):
             power = double(power)
     return b"".join(entries)

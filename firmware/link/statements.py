@@ -7,6 +7,8 @@ from firmware.wire.frames import statement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from firmware.crypto.slices import Sliced
     from firmware.storage.identity import Identity
     from firmware.storage.records import Store
@@ -22,10 +24,13 @@ class Notary:
     left to the garbage collector by a dropped generator would be a hazard.
     """
 
-    def __init__(self, identity: "Identity", store: "Store") -> None:
+    def __init__(
+        self, identity: "Identity", store: "Store", meanwhile: "Callable[[], object]" = lambda: None
+    ) -> None:
+        """`meanwhile` is called often while a table is worked out, to feed the watchdog."""
         self._identity = identity
-        self._base = open_table(BASE, store.prefix + BASE_TABLE)
-        self._hall = open_table(identity.hall_key, store.prefix + HALL_TABLE)
+        self._base = open_table(BASE, store.prefix + BASE_TABLE, meanwhile)
+        self._hall = open_table(identity.hall_key, store.prefix + HALL_TABLE, meanwhile)
 
     def sign(self, kind: str, text: str) -> "Sliced[str]":
         """The signature, in hex."""

@@ -1,7 +1,8 @@
 """Ed25519 tables on flash, each ending in a SHA-256 that ties it to its point.
 
 The host writes them when it provisions a terminal. They follow from public keys, so a terminal
-that finds one missing or damaged works it out again instead of locking.
+that finds one missing, damaged or made for an earlier key works it
+out again instead of locking.
 """
 
 from hashlib import sha256
@@ -10,16 +11,17 @@ from firmware.crypto.curve import TABLE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import BinaryIO
 
 _LABEL = b"hardway/v1/table"
 _PIECE_BYTES = 1024
 
 
-def encode_table(point: bytes) -> bytes:
+def encode_table(point: bytes, meanwhile: "Callable[[], object]" = lambda: None) -> bytes:
     from firmware.crypto.comb import table_of  # normally the host's work, so kept off the heap
 
-    table = table_of(point)
+    table = table_of(point, meanwhile)
     return table + sha256(_LABEL + point + table).digest()
 
 
@@ -34,8 +36,10 @@ def _is_whole(point: bytes, path: str) -> bool:
         return False
 
 
-def open_table(point: bytes, path: str) -> "BinaryIO":
+def open_table(
+    point: bytes, path: str, meanwhile: "Callable[[], object]" = lambda: None
+) -> "BinaryIO":
     if not _is_whole(point, path):
         with open(path, "wb") as table:
-            table.write(encode_table(point))
+            table.write(encode_table(point, meanwhile))
     return open(path, "rb")

@@ -38,6 +38,7 @@ class Updater:
         self._work: Sliced[None] | None = None
         self._orders: Orders | None = None
         self._restart_in_ms: int | None = None
+        self._rekeyed = False
         self._plan_restart()
 
     @property
@@ -49,6 +50,8 @@ class Updater:
         """Takes any message, and ignores those that are not about updates."""
         if message["type"] in ("update", "network"):
             self._offers[message["type"]] = message
+        elif message["type"] == "key" and not self._work:  # the server sends it until it is taken
+            self._work = self._follow(message)
         elif message["type"] == "piece" and self._orders and self._orders.download:
             self._orders.download.receive(message)
 
@@ -56,7 +59,7 @@ class Updater:
         lap_ms = self._stopwatch.lap_ms(now_ms)
         if self._restart_in_ms is not None:
             self._restart_in_ms = max(0, self._restart_in_ms - lap_ms)
-        self.restart = self._restart_in_ms == 0 and between_games
+        self.restart = self._rekeyed or (self._restart_in_ms == 0 and between_games)
         if self._work:
             try:
                 next(self._work)
@@ -70,6 +73,13 @@ class Updater:
             self._work = self._orders.consider(self._offers.popitem()[1])
         elif self._orders and between_games and self._orders.advance(lap_ms):
             self._plan_restart()
+
+    def _follow(self, message: "Message") -> "Sliced[None]":
+        """This restart can't wait for a game to end, since the hall won't talk to us before it."""
+        from firmware.update.handover import follow
+
+        if (yield from follow(message, self._tools[0], self._store)):
+            self._rekeyed = True
 
     def _plan_restart(self) -> None:
         states = (self._boot.state["update"], self._store.read("network")["state"])

@@ -1,9 +1,14 @@
 """Whether an export is the hall's, is whole, and carries on the history that was seen before."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
 
 from ballserver.hall.state import State
 from ballserver.journal.checkpoint import Checkpoint
+from ballserver.journal.entries.hall import KeyChanged
+from ballserver.journal.handover import lineage
 from ballserver.journal.keys import Verifier
 from ballserver.journal.merkle import Tree
 from host_tools.audit.breach import Halt
@@ -11,18 +16,32 @@ from host_tools.audit.exported import Export
 from host_tools.audit.trust import Trust
 from host_tools.audit.wording import counted, listed
 
+_HANDOVER = b'{"type":"key.changed"'
 
-def key_problems(export: Export, trust: Trust) -> Iterator[str]:
-    key, checkpoint = trust.hall or export.key, export.checkpoint
-    if key != export.key:
+
+def keys_of(export: Export, trust: Trust, state: State) -> list[Verifier]:
+    """The export's key, after those that hand over to it. They are sought only if needed."""
+    key, handovers = export.key, list(state.handovers)
+    is_enough = trust.hall in (None, key) and all(n.is_signed_by(key) for n in trust.checkpoints)
+    if not (is_enough and state.origin in ("", key.name)):
+        with suppress(Halt, ValueError, RecursionError):  # The fold will report these.
+            for line in export.lines():
+                if line.startswith(_HANDOVER):
+                    handovers.append(msgspec.json.decode(line, type=KeyChanged))
+    return lineage(key, handovers)
+
+
+def key_problems(export: Export, trust: Trust, keys: list[Verifier]) -> Iterator[str]:
+    key, checkpoint = export.key, export.checkpoint
+    if trust.hall not in (None, *keys):
         yield (
-            f"This export is not from the hall whose key you gave. You trust {key}, and it is "
-            f"under {export.key}."
+            f"This export is not from the hall whose key you gave. You trust {trust.hall}, and "
+            f"it is under {key}."
         )
     elif not checkpoint.is_signed_by(key) or checkpoint.checkpoint.origin != key.name:
         yield "The export's checkpoint is not signed by the hall, so anyone could have made it."
     for earlier in trust.checkpoints:
-        if key == export.key and not earlier.is_signed_by(key):
+        if trust.hall in (None, *keys) and not any(map(earlier.is_signed_by, keys)):
             yield (
                 f"The earlier checkpoint that you gave, of {earlier.checkpoint.origin}, is not "
                 "signed by this export's key. It is another hall's, or the key has been replaced."
@@ -37,10 +56,10 @@ def journal_key_problems(export: Export, state: State) -> Iterator[str]:
         )
 
 
-def check_start(export: Export, trust: Trust, state: State) -> None:
+def check_start(export: Export, trust: Trust, state: State, keys: list[Verifier]) -> None:
     """An export that leaves out the first lines must begin just where the saved state ends."""
     since, tree = export.since, state.tree
-    if tree.size and state.origin != export.checkpoint.checkpoint.origin:
+    if tree.size and state.origin not in (key.name for key in keys):
         raise Halt(f"The saved state is of another hall, {state.origin}.")
     if since and not tree.size:
         raise Halt(
@@ -65,10 +84,10 @@ def check_start(export: Export, trust: Trust, state: State) -> None:
 class Landmarks:
     """The roots that the journal must pass through as it is read."""
 
-    def __init__(self, export: Export, trust: Trust) -> None:
+    def __init__(self, export: Export, trust: Trust, keys: list[Verifier]) -> None:
         self._signed = export.checkpoint.checkpoint
         self._earlier = [
-            note.checkpoint for note in trust.checkpoints if note.is_signed_by(export.key)
+            note.checkpoint for note in trust.checkpoints if any(map(note.is_signed_by, keys))
         ]
         self._roots: dict[int, bytes] = {}
         self.sizes = {each.size for each in (self._signed, *self._earlier)}

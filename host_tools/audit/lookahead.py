@@ -92,7 +92,7 @@ def _vouch(brief: Brief, lines: Iterable[bytes]) -> Iterator[bytes]:
             line = decode(text)
         except msgspec.ValidationError:
             continue
-        if line.type == "journal.opened":
+        if line.type in ("journal.opened", "key.changed"):
             origin = line.origin
         elif line.type == "terminal.enrolled":
             keys[line.terminal] = line.public_key

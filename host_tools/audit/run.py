@@ -7,6 +7,7 @@ from typing import Protocol
 
 from ballserver.hall.state import State
 from ballserver.journal.entries import Entry
+from ballserver.journal.keys import Verifier
 from ballserver.store.export import JOURNAL
 from host_tools.audit import caveats, history, saved, wording
 from host_tools.audit.auditor import Auditor
@@ -70,10 +71,11 @@ class _Run:
         except Halt as halt:
             self._find(halt.problem)
             return report
-        for problem in history.key_problems(export, self.trust):
+        keys = history.keys_of(export, self.trust, self._memory.state)
+        for problem in history.key_problems(export, self.trust, keys):
             self._find(problem)
         try:
-            self._read(export, progress)
+            self._read(export, keys, progress)
         except Halt as halt:
             report.complete = False
             self._find(halt.problem, halt.line)
@@ -85,9 +87,9 @@ class _Run:
         self._sum_up(export)
         return report
 
-    def _read(self, export: Export, progress: Progress | None) -> None:
-        tree, landmarks = self._memory.state.tree, history.Landmarks(export, self.trust)
-        history.check_start(export, self.trust, self._memory.state)
+    def _read(self, export: Export, keys: list[Verifier], progress: Progress | None) -> None:
+        tree, landmarks = self._memory.state.tree, history.Landmarks(export, self.trust, keys)
+        history.check_start(export, self.trust, self._memory.state, keys)
         lines = export.lines(progress)
         if tree.size and not export.since:
             history.skip_audited(lines, tree, landmarks)

@@ -46,6 +46,10 @@ def restore(
         Path | None,
         typer.Option(metavar="FILE", help="Your copy of hall.key, unless DIR still has it."),
     ] = None,
+    witnessed: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The witness's last checkpoint, from the regulator."),
+    ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Set aside the hall that is in DIR.")
     ] = False,
@@ -54,9 +58,11 @@ def restore(
     """Make a hall from a backup. The games that were open are voided and refunded."""
     from ballserver import backup
     from ballserver.folder import HallFolder
+    from host_tools.audit.trust import read_checkpoint
     from host_tools.author import author
 
-    restored = backup.restore(file, HallFolder(folder), key, author(), replace=replace)
+    hall, note = HallFolder(folder), read_checkpoint(witnessed) if witnessed else None
+    restored = backup.restore(file, hall, key, author(), replace=replace, witnessed=note)
     if as_json:
         print_json(restored)
         return
@@ -64,6 +70,9 @@ def restore(
     print(
         f"Restored {manifest.lines:,} journal lines to {folder}, as they were at {manifest.time}."
     )
+    print(f"It goes on as {restored.origin}. Replace your copy of {hall.key_file}.")
+    if note:
+        print("No game can start until the regulator has an export, and runs: witness accept")
     if restored.voided:
         print(f"These games were open, and are void and refunded: {', '.join(restored.voided)}.")
     if restored.set_aside:

@@ -108,18 +108,36 @@ def checkpoint(folder: Folder, origin: Origin) -> None:
 
 
 @group.command()
-def reset(
+def accept(
     folder: Folder,
-    origin: Origin,
+    export: Annotated[Path, typer.Argument(help="A whole export of the restored hall.")],
     reason: Annotated[str, typer.Option(help="Why, for the record.")],
 ) -> None:
-    """Regulator: let a hall go on from another history, as after a restore from backup."""
+    """Regulator: let a hall that was restored from a backup play on, under its new origin."""
     from ballserver.hall.commands.base import text
+    from host_tools.witness import accepting
 
     with _opened(folder) as register:
-        _latest(register, origin)
-        register.reset(origin, text(reason, "the reason"))
-    print("The witness will accept the hall's next checkpoint. The one it held is on record.")
+        lost = accepting.accept(register, export, text(reason, "the reason"))
+    print(f"The witness accepts the restored hall, which lacks {lost:,} lines that it had seen.")
+
+
+@group.command()
+def rotate(folder: Folder) -> None:
+    """Regulator: give the witness a new key. It keeps its memory, and signs with both for now."""
+    from host_tools.witness import register
+
+    print(register.rotate(folder))
+    print(f"Restart the witness, and give {folder / register.PUBLIC_KEY_FILE} to each hall.")
+
+
+@group.command()
+def retire(folder: Folder) -> None:
+    """Regulator: destroy the witness's old key, once every hall has named the new one."""
+    from host_tools.witness import register
+
+    register.retire_former_key(folder)
+    print("The old key is gone. Restart the witness, and keep the old witness.vkey for audits.")
 
 
 @group.command()

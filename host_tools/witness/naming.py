@@ -31,12 +31,12 @@ def use(
     hall.config()  # A file that can't be read is refused, not rewritten.
     state = hall.state()
     if not force:
-        _check_no_draw_waits(state, key)
         with hall.store() as store:
             note = asyncio.run(_cosigned(store, url))
         if note.cosigned_at_s(bytes.fromhex(key)) is None:
             fix = "Check both with the regulator."
             raise Refusal("key", f"The witness at {url} does not hold that key. {fix}")
+        _check_no_draw_waits(state, note)
     _file_url(hall.config_file, url)
     _journal_key(hall, state, key, wait_ms)
 
@@ -66,9 +66,10 @@ async def _cosigned(store: Store, url: str) -> Note:
         return await client.cosign(url)
 
 
-def _check_no_draw_waits(state: State, key: str) -> None:
+def _check_no_draw_waits(state: State, cosigned: Note) -> None:
     for game in state.lineup.games.values():
-        if any(not d.chain and d.witness_key not in ("", key) for d in game.draws.values()):
+        needed = {draw.witness_key for draw in game.draws.values() if not draw.chain} - {""}
+        if any(cosigned.cosigned_at_s(bytes.fromhex(key)) is None for key in needed):
             fix = "Close the session first. If that witness is gone for good, add --force."
             raise Refusal("witness", f"Game {game.id} still needs the present witness. {fix}")
 

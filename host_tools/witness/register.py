@@ -41,13 +41,18 @@ CREATE TABLE incidents (
 PRAGMA user_version = {VERSION};
 """
 
-Kind = Literal["fork", "unproven", "behind", "reset"]
+Kind = Literal["fork", "unproven", "behind", "restored"]
 
 
 class _KeyFile(Struct, frozen=True):
     version: int
     name: str
     signing_key: Hash
+    former_keys: tuple[Hash, ...] = ()
+
+    def signers(self) -> list[Signer]:
+        seeds = (self.signing_key, *self.former_keys)
+        return [Signer(self.name, bytes.fromhex(seed), COSIGNS) for seed in seeds]
 
 
 class Incident(Struct, frozen=True):
@@ -68,20 +73,30 @@ def create(path: Path, name: str) -> Verifier:
     if (path / KEY_FILE).exists():
         raise Refusal("exists", f"{path} already holds a witness. Choose another folder.")
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    seed = os.urandom(32)
-    verifier = Signer(name, seed, COSIGNS).verifier
     if not (path / DATABASE).exists():
         with closing(sqlite3.connect(":memory:")) as empty:
             empty.executescript(_SCHEMA)
             write_private(path / DATABASE, empty.serialize())
-    (path / PUBLIC_KEY_FILE).write_bytes(f"{verifier}\n".encode())
-    write_private(path / KEY_FILE, msgspec.json.encode(_KeyFile(VERSION, name, seed.hex())))
-    return verifier
+    return _write_key(path, _KeyFile(VERSION, name, os.urandom(32).hex()))
+
+
+def rotate(path: Path) -> Verifier:
+    """The old key goes on signing, for the halls whose journals still name it."""
+    old = _read_key(path)
+    if old.former_keys:
+        fix = f"When every hall has taken up the present one, run: hardway witness retire {path}"
+        raise Refusal("key", f"The witness still signs with its last key too. {fix}")
+    return _write_key(path, _KeyFile(VERSION, old.name, os.urandom(32).hex(), (old.signing_key,)))
+
+
+def retire_former_key(path: Path) -> None:
+    _write_key(path, msgspec.structs.replace(_read_key(path), former_keys=()))
 
 
 class Register:
     def __init__(self, path: Path) -> None:
-        self.path, self.signer = path, _read_key(path)
+        self.path = path
+        self.signer, *self._former = _read_key(path).signers()
         self._lock = threading.RLock()
         # A witness that had lost its memory would sign any history, so this never makes a file.
         address = f"{(path / DATABASE).resolve().as_uri()}?mode=rw"
@@ -96,6 +111,13 @@ class Register:
                 raise Refusal("version", f"{path / DATABASE} is not version {VERSION}. {fix}")
             for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"):
                 self._db.execute(f"PRAGMA {pragma}")
+
+    @property
+    def signers(self) -> list[Signer]:
+        return [self.signer, *self._former]
+
+    def cosign(self, note: Note, time_s: int) -> bytes:
+        return b"".join(note.cosignature(signer, time_s) for signer in self.signers)
 
     def close(self) -> None:
         with self._lock:
@@ -130,10 +152,10 @@ class Register:
     def accept(self, origin: str, cosigned: bytes) -> None:
         self._db.execute("REPLACE INTO latest VALUES (?, ?)", (origin, cosigned))
 
-    def reset(self, origin: str, reason: str) -> None:
-        """Let a hall start another history. The one given up is kept as an incident."""
-        self._insert(origin, "reset", reason, "")
-        self._db.execute("DELETE FROM latest WHERE origin = ?", (origin,))
+    def retire(self, origin: str, reason: str) -> None:
+        """Sign nothing more for an origin, so that the hall from before a restore can't play on."""
+        self._insert(origin, "restored", reason, "")
+        self._db.execute("DELETE FROM keys WHERE origin = ?", (origin,))
 
     def note(self, kind: Kind, detail: str, offered: bytes) -> bool:
         """Keep a refused checkpoint, once for each checkpoint held. Says whether it is news."""
@@ -173,7 +195,14 @@ class Register:
             ) from None
 
 
-def _read_key(path: Path) -> Signer:
+def _write_key(path: Path, key: _KeyFile) -> Verifier:
+    verifier = key.signers()[0].verifier
+    write_private(path / KEY_FILE, msgspec.json.encode(key))
+    (path / PUBLIC_KEY_FILE).write_bytes(f"{verifier}\n".encode())
+    return verifier
+
+
+def _read_key(path: Path) -> _KeyFile:
     try:
         key = msgspec.json.decode((path / KEY_FILE).read_bytes(), type=_KeyFile)
     except (FileNotFoundError, NotADirectoryError):
@@ -183,4 +212,4 @@ def _read_key(path: Path) -> Signer:
         raise Refusal("key", f"{path / KEY_FILE} is damaged. Put back your copy of it.") from None
     if key.version != VERSION:
         raise Refusal("version", f"{path / KEY_FILE} is from a newer Hardway. Upgrade it.")
-    return Signer(key.name, bytes.fromhex(key.signing_key), COSIGNS)
+    return key

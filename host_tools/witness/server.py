@@ -52,6 +52,7 @@ def application(register: Register) -> Starlette:
                 wire.ADD_CHECKPOINT, lambda b: witness.add_checkpoint(register, b, int(time.time()))
             ),
             post(wire.SIGN_BOOKS, lambda body: witness.sign_books(register, body)),
+            post(wire.HAND_OVER, lambda body: witness.hand_over(register, body)),
         ]
     )
 

@@ -19,8 +19,8 @@ class Watched(Struct, frozen=True):
 
     @property
     def forked(self) -> bool:
-        """Only a fork is proof, since anyone can replay a checkpoint. A reset answers for it."""
-        kinds = [each.kind for each in self.incidents if each.kind in ("fork", "reset")]
+        """Only a fork is proof, since anyone can replay a checkpoint. A restore answers for it."""
+        kinds = [each.kind for each in self.incidents if each.kind in ("fork", "restored")]
         return kinds[-1:] == ["fork"]
 
 
@@ -51,7 +51,7 @@ def _watched(register: Register, origin: str) -> Watched:
     lines, cosigned_at = 0, ""
     if latest := register.latest(origin):
         note = Note.parse(latest)
-        time_s = note.cosigned_at_s(register.signer.verifier.public_key) or 0
+        time_s = max(note.cosigned_at_s(each.verifier.public_key) or 0 for each in register.signers)
         lines, cosigned_at = note.checkpoint.size, stamp(datetime.fromtimestamp(time_s, UTC))
     keys = [str(key) for key in register.keys(origin)]
     return Watched(origin, keys, lines, cosigned_at, register.incidents(origin))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ballserver.journal import merkle
+from ballserver.journal import handover, merkle
 from ballserver.journal.checkpoint import Checkpoint, Note
 from ballserver.refusal import Refusal
 from ballserver.witness import wire
@@ -49,7 +49,7 @@ def add_checkpoint(register: Register, body: bytes, time_s: int) -> Reply:
         signed = note.only_from(signers)
         if refused := _check_extension(register, addition, note.checkpoint, signed):
             return refused
-        cosignature = note.cosignature(register.signer, time_s)
+        cosignature = register.cosign(note, time_s)
         register.accept(note.checkpoint.origin, signed + cosignature)
     return Reply(HTTPStatus.OK, cosignature)
 
@@ -71,10 +71,29 @@ def sign_books(register: Register, body: bytes) -> Reply:
         merkle.proves_consistency(b.size, b.root, held.size, held.root, b.proof) for b in books
     ):
         return _UNPROVEN
-    signatures = [register.signer.sign(Checkpoint(held.origin, b.size, b.root).body) for b in books]
+    signers = {each.verifier.public_key.hex(): each for each in register.signers}
+    if (signer := signers.get(request.key) if request.key else register.signer) is None:
+        return saying(HTTPStatus.BAD_REQUEST, "This witness does not hold that key.")
+    signatures = [signer.sign(Checkpoint(held.origin, b.size, b.root).body) for b in books]
     return Reply(
         HTTPStatus.OK, msgspec.json.encode(wire.Signatures(signatures)), "application/json"
     )
+
+
+def hand_over(register: Register, body: bytes) -> Reply:
+    """A hall may change its key by itself. A change of origin is for the regulator to accept."""
+    try:
+        handovers = msgspec.json.decode(body, type=wire.Handovers).handovers
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        return saying(HTTPStatus.BAD_REQUEST, f"This is not a list of handovers: {error}.")
+    with register.transaction():
+        for each in handovers:
+            is_trusted = each.origin == each.old_origin and each.old in register.keys(each.origin)
+            if is_trusted and handover.is_sound(each):
+                register.distrust(each.old)
+                register.trust(each.new)
+                log.warning("%s has changed its key to %s", each.origin, each.new)
+    return saying(HTTPStatus.OK, "Each sound handover from a trusted key has been followed.")
 
 
 def _check_extension(

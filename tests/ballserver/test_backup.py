@@ -11,7 +11,9 @@ from ballserver import backup
 from ballserver.folder import HallFolder
 from ballserver.hall.commands import cashier, seats
 from ballserver.hall.situation import SECRET
+from ballserver.journal.checkpoint import Note
 from ballserver.journal.entries import desk, draws
+from ballserver.journal.keys import Verifier
 from ballserver.refusal import Refusal
 from ballserver.store.batch import Batch
 from ballserver.store.store import Store
@@ -74,13 +76,16 @@ def test_a_restore_refunds_open_games_audits_clean_and_plays_on(tmp_path, name, 
         lines = backup.back_up(old.folder, tmp_path / "saved").lines
         unrevealed = set(old.hall.store.records(SECRET))
         old.play_out(game)
-        assert game.id in restore(tmp_path / "saved", old, tmp_path / "new/hall").voided
+        seen = Note.parse(old.hall.store.checkpoint()) if witness_key else None
+        restored = restore(tmp_path / "saved", old, tmp_path / "new/hall", witnessed=seen)
+        assert game.id in restored.voided
     with Floor(tmp_path / "new", seed=1) as new:
         assert (new.folder.path / "games/own.toml").read_text() == "version = 1"
-        assert next(new.hall.store.entries(desk.HallRestored))[0] == lines + 1
+        assert next(new.hall.store.entries(desk.HallRestored))[0] == lines + 2
         assert {entry.draw for entry in new.entries(draws.DrawAbandoned)} == unrevealed
         for player in old.players:
             player.bench = new
+            player.signer.verifier = Verifier(restored.origin, player.signer.verifier.public_key)
             assert (player.balance, new.state.fleet.terminal_of(player.account)) == (100_000, None)
             new.do(seats.SignIn(player.serial, player.number, PIN))
         new.players = old.players

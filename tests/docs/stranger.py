@@ -116,7 +116,7 @@ class Verifier:
         text, _, signature = (self.folder / "checkpoint").read_bytes().partition(b"\n\n")
         assert text + b"\n" == self.checkpoint(len(self.lines))
         verify_signature(self.key, base64.b64decode(signature.split()[2])[4:].hex(), text + b"\n")
-        due = deque()
+        due, signer = deque(), (self.origin, self.key)
         for number, line in enumerate(self.lines, 1):
             self.line = number
             entry = read((fields := json.loads(line))["type"], fields)
@@ -132,6 +132,7 @@ class Verifier:
             for place, (source, to, cents, why) in enumerate((d for d in dues if d[2]), 1):
                 ends = (source, to) if cents > 0 else (to, source)
                 due.append((f"{self.line}/{place}", *ends, abs(cents), why))
+        assert (self.origin, self.key) == signer
         return self
 
     def checkpoint(self, size):
@@ -141,6 +142,16 @@ class Verifier:
 
     def statement(self, kind, text):
         return f"hardway/v1/{kind}\n{self.origin}\n{text}".encode()
+
+    def journal_opened(self, e, _):
+        self.origin, self.key = e.origin, e.hall_key
+
+    def key_changed(self, e, _):
+        fields = {"old_key": self.key, "origin": e.origin, "hall_key": e.hall_key}
+        signed = self.statement("key", json.dumps(fields, separators=(",", ":")))
+        verify_signature(self.key, e.old_signature, signed)
+        verify_signature(e.hall_key, e.signature, signed)
+        self.journal_opened(e, _)
 
     def rules_published(self, e, _):
         text = self.lines[self.line - 1].decode().partition('"rules":')[2]

@@ -14,9 +14,12 @@ class Resume(Command, frozen=True):
     """
 
     backed_up: str
+    lines: int
+    witnessed: str
 
     def decide(self, s: Situation) -> Decision:
-        decision: Decision = [desk.HallRestored(self.backed_up, by=self.by)]
+        restored = desk.HallRestored(self.backed_up, self.lines, self.witnessed, by=self.by)
+        decision: Decision = [restored]
         for game in s.state.lineup.games.values():
             if any(s.kept(SECRET, draw) for draw in game.draws):
                 raise Refusal("secret", "This hall has its secrets, so it is not from a backup.")

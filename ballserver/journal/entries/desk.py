@@ -118,3 +118,7 @@ class HallRestored(DeskEntry, frozen=True, tag="hall.restored"):
     """The lines before this one came from a backup. Whatever had followed them is not here."""
 
     backed_up: str
+    lines: int
+    """How many came from the backup."""
+    witnessed: str
+    """The last checkpoint that a witness accepted before the restore, whole, or nothing."""

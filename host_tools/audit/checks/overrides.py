@@ -85,12 +85,3 @@ def balls_checked(case: Case, entry: desk.BallsChecked) -> None:
         session and session.session == entry.session,
         f"A ball check was recorded for session {entry.session}, which was not open.",
     )
-
-
-@checks(desk.HallRestored)
-def restored(case: Case, entry: desk.HallRestored) -> None:
-    case.note(
-        "restore",
-        f"{entry.by} restored the hall from a backup made at {entry.backed_up}. Whatever happened "
-        "between then and now is not in this journal.",
-    )

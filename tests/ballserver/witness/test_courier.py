@@ -226,9 +226,6 @@ def test_a_hall_put_back_to_an_earlier_copy_is_told_so_and_cannot_play(hall, tmp
         assert hall.witness.latest(hall.origin).checkpoint == held
         assert draws.DrawSealed not in hall.kinds(game_id)
 
-        hall.witness.do(lambda records: records.reset(hall.origin, "Restored from backup"))
-        assert games.StageSettled in await hall.ended(game_id)
-
     hall.serve(story)
     (alarm,) = (record for record in caplog.records if record.levelno == logging.CRITICAL)
     assert "HISTORY DIFFERS" in alarm.message

@@ -232,3 +232,13 @@ def test_network_settings_that_do_not_connect_are_dropped(bench):
     assert bench.start().network.transport == "usb"
     assert bench.run(offer) == ["network-failed"]
     assert not bench.updater.restart
+
+
+@pytest.mark.parametrize(("signer", "followed"), [(HALL_KEY, True), (TERMINAL_KEY, False)])
+def test_only_the_trusted_key_can_name_its_heir(tmp_path, signer, followed):
+    bench, heir = Bench(tmp_path), {"origin": "heir", "hall_key": IDENTITY["public_key"]}
+
+    bench.run(signed("key", heir, signer), between_games=False)
+
+    assert bench.updater.restart == followed
+    assert Store(str(bench.flash)).read("identity") == IDENTITY | (heir if followed else {})

@@ -1,0 +1,3 @@
+from tests.ballserver.witness.test_courier import witness
+
+__all__ = ["witness"]
