@@ -7,6 +7,7 @@ import pytest
 from ballserver.hall.commands import caller, cashier, fleet, manager, paper, seats
 from ballserver.hall.holders import Winner
 from ballserver.hall.state import State
+from ballserver.journal.entries import encode
 from ballserver.refusal import Refusal
 from host_tools.audit import Report, Trust
 from host_tools.audit.auditor import Auditor
@@ -23,12 +24,14 @@ class Watched(Floor):
 
     def turn(self, *requests):
         turn = super().turn(*requests)
+        lines = map(encode, turn.entries)
         if self.auditor is None:
-            self.report, self.audited = Report(), State()
+            lines = self.hall.store.lines()
+            self.report = Report()
             perms, register = self.hall.situation.perms, Register()
-            case = Case(Memory(self.audited), perms, register, Trust(), id, self.report.counts)
+            case = Case(Memory(State()), perms, register, Trust(), id, self.report.counts)
             self.auditor = Auditor(case, self.report, None)
-        for line in self.hall.store.lines(self.audited.tree.size):
+        for line in lines:
             self.auditor.take(line)
         self.auditor.finish()
         assert self.report.findings == []
