@@ -5,7 +5,7 @@ from firmware.crypto.slices import finish
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterator
 
     from firmware.crypto.curve import Point
 
@@ -30,13 +30,17 @@ def _decode(encoded: bytes) -> "Point":
     return x, y, 1, x * y % P
 
 
-def table_of(encoded: bytes, meanwhile: "Callable[[], object]" = lambda: None) -> bytes:
+def table_of(encoded: bytes) -> bytes:
+    return b"".join(entries_of(encoded))
+
+
+def entries_of(encoded: bytes) -> "Iterator[bytes]":
     power = _decode(encoded)
     entries = [_entry(NEUTRAL)]
+    yield entries[0]
     for _ in range(ROWS):
         for at in range(len(entries)):
             entries.append(_entry(add(power, entries[at])))
-            meanwhile()
+            yield entries[-1]
         for _ in range(COLUMNS):
             power = double(power)
-    return b"".join(entries)

@@ -11,18 +11,26 @@ from firmware.crypto.curve import TABLE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import BinaryIO
 
 _LABEL = b"hardway/v1/table"
 _PIECE_BYTES = 1024
 
 
-def encode_table(point: bytes, meanwhile: "Callable[[], object]" = lambda: None) -> bytes:
-    from firmware.crypto.comb import table_of  # normally the host's work, so kept off the heap
+def encode_table(point: bytes) -> bytes:
+    return b"".join(_pieces(point))
 
-    table = table_of(point, meanwhile)
-    return table + sha256(_LABEL + point + table).digest()
+
+def _pieces(point: bytes) -> "Iterator[bytes]":
+    """A terminal's heap has no gap for a whole table."""
+    from firmware.crypto.comb import entries_of  # normally the host's work, so kept off the heap
+
+    digest = sha256(_LABEL + point)
+    for entry in entries_of(point):
+        digest.update(entry)
+        yield entry
+    yield digest.digest()
 
 
 def _is_whole(point: bytes, path: str) -> bool:
@@ -41,5 +49,7 @@ def open_table(
 ) -> "BinaryIO":
     if not _is_whole(point, path):
         with open(path, "wb") as table:
-            table.write(encode_table(point, meanwhile))
+            for piece in _pieces(point):
+                table.write(piece)
+                meanwhile()
     return open(path, "rb")

@@ -18,7 +18,8 @@ class Reckoning:
         messages = [told.get() for _ in range(told.qsize())]
         with closing(sqlite3.connect(self._address, uri=True)) as database:
             query = "SELECT line, body FROM journal WHERE line > ? ORDER BY line"
-            for self._lines, body in database.execute(query, (self._lines,)):
+            for line, body in database.execute(query, (self._lines,)):
+                self._lines = line
                 self._read(json.loads(body))
         for message in messages:
             assert self._bears_out(message), message
