@@ -261,8 +261,13 @@ def test_a_witness_named_while_the_hall_runs_is_tried_first_and_used_at_once(tmp
         ]
 
         await hall.server.answer(hall.players[0].order(hall.bench.on_sale()))
-        with pytest.raises(Refusal, match="still needs the present witness"):
-            await asyncio.to_thread(naming.use, hall.folder, witness.url, "ab" * 32)
+        other = Witness(tmp_path / "other")
+        other.do(lambda records: records.trust(hall.folder.verifier()))
+        with (
+            serving(other.path, other.address) as listening,
+            pytest.raises(Refusal, match="still needs the present witness"),
+        ):
+            await asyncio.to_thread(naming.use, hall.folder, listening.url, other.key)
 
     hall.serve(story, url="")
     expected = f'# Ours\nserial = []\nwitness = "{witness.url}"\n'
