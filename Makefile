@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test test-postgresql lint
 
 setup: .venv/.ready
 
@@ -16,6 +16,10 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
+
+test-postgresql: setup
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --store postgresql \
+		$(addprefix tests/ballserver/,desk hall link reports server store test_backup.py)
 
 lint: setup
 	$(BIN)/ruff check .

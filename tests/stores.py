@@ -7,13 +7,15 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
 import psycopg
+from sqlalchemy import text
 
 from ballserver.moving import move
+from ballserver.store.store import Store
 from tests.tools import missing
 
 chosen = None
@@ -23,6 +25,12 @@ chosen = None
 def place(folder):
     if chosen:
         move(folder, chosen.empty_url())
+
+
+def sql(folder, statement, **values):
+    """Change a hall's database behind its back."""
+    with closing(Store(folder.database)) as store, store.transaction() as connection:
+        connection.execute(text(statement), values)
 
 
 def free_port():

@@ -37,6 +37,7 @@ def restore(file, hall, path, **options):
     return backup.restore(file, HallFolder(path), hall.folder.key_file, "shell:me", **options)
 
 
+@pytest.mark.sqlite_file
 def test_no_byte_of_a_backup_is_an_unrevealed_secret_or_the_key(hall, tmp_path):
     hall.play_to_ball(hall.sell(), 5)
     hall.sell()

@@ -1,8 +1,6 @@
 """What the store and start-up guarantee."""
 
-import sqlite3
 import stat
-from contextlib import closing
 
 import msgspec
 import pytest
@@ -12,23 +10,19 @@ from ballserver.journal.entries import draws
 from ballserver.refusal import Refusal
 from ballserver.rules.programme import Programme
 from tests.halls import CATALOGUE, Bench, game, refusal, sell_to_all
-
-
-def sql(bench, statement, *values):
-    with closing(sqlite3.connect(bench.folder.database)) as database, database:
-        return database.execute(statement, values).fetchall()
+from tests.stores import sql
 
 
 def test_a_failed_commit_leaves_no_trace_and_the_request_can_be_made_again(bench):
     player = bench.player(100)
     deposit = cashier.Deposit("again", player.number, 500, by="cashier")
-    sql(bench, "ALTER TABLE postings RENAME TO elsewhere")
+    sql(bench.folder, "ALTER TABLE postings RENAME TO elsewhere")
 
-    with pytest.raises(Refusal, match="no such table"):
+    with pytest.raises(Refusal, match="postings"):
         bench.ask(deposit)
 
     assert player.balance == 100
-    sql(bench, "ALTER TABLE elsewhere RENAME TO postings")
+    sql(bench.folder, "ALTER TABLE elsewhere RENAME TO postings")
     assert bench.ask(deposit).balances[player.account] == 600
 
 
@@ -38,7 +32,7 @@ def test_start_up_reads_the_snapshot_and_only_the_tail(bench, players):
     sell_to_all(bench, regular)
     bench.play_until(regular, "claims")
     before = msgspec.to_builtins(bench.state)
-    sql(bench, "UPDATE journal SET body = ? WHERE line = 5", b"never read")
+    sql(bench.folder, "UPDATE journal SET body = :body WHERE line = 5", body=b"never read")
 
     bench.restart()
 
@@ -47,7 +41,11 @@ def test_start_up_reads_the_snapshot_and_only_the_tail(bench, players):
 
 def test_a_snapshot_of_another_shape_is_passed_over(bench, players):
     before = msgspec.to_builtins(bench.state)
-    sql(bench, "INSERT INTO records VALUES ('head', 'snapshot', ?)", b"from another version")
+    sql(
+        bench.folder,
+        "INSERT INTO records VALUES ('head', 'snapshot', :old)",
+        old=b"from another version",
+    )
 
     bench.restart()
 
@@ -57,21 +55,21 @@ def test_a_snapshot_of_another_shape_is_passed_over(bench, players):
 @pytest.mark.parametrize(
     "damage",
     [
-        "UPDATE journal SET body = CAST(replace(body, '100000', '900000') AS BLOB)",
+        "UPDATE journal SET body = (SELECT body FROM journal WHERE line = 2) WHERE line = 3",
         "DELETE FROM journal WHERE line = (SELECT max(line) FROM journal)",
-        "UPDATE journal SET body = x'00' WHERE line = 4",
+        "UPDATE journal SET body = :junk WHERE line = 4",
         "DELETE FROM records WHERE kind = 'head'",
     ],
 )
 def test_the_hall_will_not_run_on_a_changed_journal(bench, players, damage):
-    sql(bench, damage)
+    sql(bench.folder, damage, junk=b"?")
 
     with pytest.raises(Refusal, match=r"is damaged.*restore"):
         bench.restart()
 
 
 def test_a_newer_database_is_refused(bench):
-    sql(bench, "UPDATE alembic_version SET version_num = '9999'")
+    sql(bench.folder, "UPDATE alembic_version SET version_num = '9999'")
 
     with pytest.raises(Refusal, match="Upgrade Hardway"):
         bench.restart()
@@ -90,6 +88,7 @@ def test_there_is_one_writer(bench):
         pass
 
 
+@pytest.mark.sqlite_file
 def test_keys_and_database_are_private_to_their_owner(bench, players):
     files = [bench.folder.key_file, *bench.folder.path.glob("hall.db*")]
 

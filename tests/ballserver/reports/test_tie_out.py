@@ -99,6 +99,7 @@ PRIZE = "line = (SELECT min(line) FROM postings WHERE account = 'held:player:1')
         (f"UPDATE postings SET balance_cents = 1 WHERE {PRIZE}", "jumps at journal line"),
     ],
 )
+@pytest.mark.sqlite_file
 def test_an_altered_posting_unbalances_every_report(hall, statement, says):
     alter(hall, statement)
     with hall.store() as store:
@@ -117,6 +118,7 @@ def test_an_altered_posting_unbalances_every_report(hall, statement, says):
         ("account.adjusted", ":250,", ":200,", "summary", "Result differs by $0.50"),
     ],
 )
+@pytest.mark.sqlite_file
 def test_totals_come_from_the_entries_and_not_the_ledger(hall, kind, was, now, name, says):
     body = f"CAST(replace(CAST(body AS TEXT), '{was}', '{now}') AS BLOB)"
     alter(hall, f"UPDATE journal SET body = {body} WHERE type = '{kind}'")
@@ -124,6 +126,7 @@ def test_totals_come_from_the_entries_and_not_the_ledger(hall, kind, was, now, n
         assert says in of_session(store, name).verdict
 
 
+@pytest.mark.sqlite_file
 def test_the_command_fails_when_a_report_does_not_balance(hall):
     alter(hall, "UPDATE postings SET balance_cents = balance_cents + 7 WHERE account = 'player:2'")
     done = hardway("report", "liability", "--hall", hall.path)

@@ -1,9 +1,8 @@
 """The running hall: its control door, its configuration, and a store that fails under it."""
 
 import socket
-import sqlite3
 import stat
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import pytest
 
@@ -14,6 +13,7 @@ from ballserver.refusal import Refusal
 from tests.halls import game
 from tests.peers import Refused
 from tests.served import Served
+from tests.stores import sql
 
 
 @pytest.fixture
@@ -54,12 +54,11 @@ def test_an_order_that_could_not_be_stored_is_neither_paid_nor_refused(hall):
     identity = hall.seat(1)
     peer = hall.connect(identity)
     order = peer.order()
-    with closing(sqlite3.connect(hall.folder.database, isolation_level=None)) as database:
-        database.execute("ALTER TABLE postings RENAME TO elsewhere")
-        peer.send("order", **order)
-        with pytest.raises(Refused, match="unavailable"):
-            peer.receive()
-        database.execute("ALTER TABLE elsewhere RENAME TO postings")
+    sql(hall.folder, "ALTER TABLE postings RENAME TO elsewhere")
+    peer.send("order", **order)
+    with pytest.raises(Refused, match="unavailable"):
+        peer.receive()
+    sql(hall.folder, "ALTER TABLE elsewhere RENAME TO postings")
 
     again = hall.connect(identity, counter=2)
     assert again.last("player")["balance_cents"] == 10_000

@@ -128,7 +128,7 @@ class Pair(ExitStack):
 
 def test_a_standby_takes_over_mid_game_and_terminals_follow_it(postgresql, tmp_path):
     with Served(tmp_path / "hall") as hall:
-        hall.do(fleet.ApproveFirmware(release.build().digest, "0"))
+        hall.do(fleet.ApproveFirmware((build := release.build()).digest, "0"))
         identities = [hall.seat(1), hall.seat(2)]
         hall.open_session(game("line", claims={"claim": "automatic"}), caller="live")
         hall.do(caller.SetCalling("manual"))
@@ -139,7 +139,7 @@ def test_a_standby_takes_over_mid_game_and_terminals_follow_it(postgresql, tmp_p
         )
         for number, identity in enumerate(identities, 1):
             terminal = EmulatedTerminal(tmp_path / f"seat-{number}")
-            provision(terminal, identity, both)
+            provision(terminal, identity, both, build)
             seat = Seat(number, number, hall.enter_context(terminal))
             hall.enter_context(seat.scripted(reaction_s=0))
             seat.buy(None, 3)
