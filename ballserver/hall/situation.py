@@ -49,6 +49,8 @@ class Presence:
     heard_ms: int
     game: str = ""
     seen: int = 0
+    ready_ms: int = 0
+    """When it acknowledged those balls, or its buttons last came back to life."""
 
 
 @dataclass
@@ -112,7 +114,8 @@ class Situation:
         return presence.seen if presence and presence.game == game.id else 0
 
     def could_press(self, game: Game, account: str) -> bool:
-        """Whether the player had the latest ball and working buttons for a whole claim window."""
+        """Whether the player was linked for a whole claim window, and for at least half of it had
+        the latest ball and working buttons."""
         terminal, presence = self.state.fleet.terminal_of(account), self._presence_of(account)
         return bool(
             terminal
@@ -121,6 +124,7 @@ class Situation:
             and not terminal.locked
             and self.seen(game, account) == len(game.calls)
             and self.now_ms - presence.since_ms >= game.rules.claims.window_ms
+            and self.now_ms - presence.ready_ms >= game.rules.claims.window_ms // 2
             and self.now_ms - presence.heard_ms <= _HEARD_WITHIN_MS
         )
 

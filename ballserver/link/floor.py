@@ -84,6 +84,8 @@ class Floor:
         """Bring up to date every terminal that a durable turn concerns."""
         for entry in turn.entries:
             if isinstance(entry, TerminalEntry) and (seat := self._admitted.get(entry.terminal)):
+                # Its door, its player or its standing may have kept the buttons dead until now.
+                self._hall.presence[entry.terminal].ready_ms = self._clock_ms()
                 if isinstance(entry, TerminalRevoked | TerminalEnrolled):
                     code = "cloned" if entry.by == HALL else "unknown-terminal"
                     self._refuse(seat.connection, code)
@@ -147,6 +149,7 @@ class Floor:
             case incoming.Seen():
                 presence = self._hall.presence[serial]
                 presence.game, presence.seen = message.game, message.balls
+                presence.ready_ms = connection.heard_ms
             case incoming.Ask():
                 terminal = self._hall.state.fleet.terminals[serial]
                 account = "" if terminal.locked else terminal.account
