@@ -35,7 +35,8 @@ def plan(seed: int, chance: random.Random) -> Plan:
     games = [[*shipped.values()][seed % len(shipped)]]
     if chance.random() < 0.25:
         games.append(chance.choice([each for each in shipped.values() if each not in games]))
-    prizes = [each.prize for game in games for each in (*game.stages, *game.paytable)]
+    prizes = [stage.prize for game in games for stage in game.stages]
+    prizes += [award.prize for game in games for award in game.paytable]
     names = [game.name for game in games] + [p.free_games.game for p in prizes if p.free_games]
     games = [shipped[name] for name in dict.fromkeys(names)]
     keyed = any(game.balls.source == "keyed" for game in games)

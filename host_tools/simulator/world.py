@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import math
 import random
 import traceback
 from collections import Counter
@@ -91,7 +92,7 @@ class World:
 
     def some_ms(self, least_ms: int, most_ms: int) -> int:
         """As likely to be 1 to 10 as 10 to 100, so that every timeout is met from both sides."""
-        return round(least_ms * pow(most_ms / least_ms, self.chance.random()))
+        return round(least_ms * math.pow(most_ms / least_ms, self.chance.random()))
 
     async def pause(self, least_ms: int, most_ms: int) -> None:
         await asyncio.sleep(self.some_ms(least_ms, most_ms) / 1000)

@@ -33,10 +33,6 @@ class Draws:
         self._draws: defaultdict[str, _Draw] = defaultdict(_Draw)
         self._hidden: dict[bytes, str] = {}
 
-    @property
-    def unrevealed(self) -> list[str]:
-        return list(self._draws)
-
     def learn(self, secrets: Iterable[tuple[str, bytes]]) -> None:
         """The secrets that the database holds."""
         for name, secret in secrets:
@@ -98,7 +94,9 @@ class Draws:
             self._world.fail("balls", f"The seal of draw {name} does not follow from its secret.")
 
     def _call(self, name: str, ball: int) -> None:
-        if (draw := self._draws[name]).secret:
+        if name not in self._draws:
+            self._world.fail("secrecy", f"Draw {name} was revealed with balls still to call.")
+        elif (draw := self._draws[name]).secret:
             del self._hidden[draw.links.pop(0)]
             if ball != (due := draw.numbers[draw.order.pop(0) - 1]):
                 self._world.fail("balls", f"Draw {name} called {ball}, and had sealed {due}.")
