@@ -29,6 +29,7 @@ class Session(Struct, frozen=True):
     programme: str
     opened: datetime
     ball_check: BallsChecked | None
+    awaits_ball_check: bool
 
 
 class Jackpot(Struct, frozen=True):
@@ -92,7 +93,6 @@ class TypedDeskRules(Body, frozen=True):
     two_sign_offs_above: str
     supervisor_above: str
     system_signs: bool
-    ball_check: bool
 
 
 @routes.get("/overview", supervisor.CheckBalls)
@@ -105,7 +105,11 @@ async def overview(visit: Visit) -> Overview:
     return Overview(
         session=(
             Session(
-                opened.session, opened.programme, local(state, opened.time), state.desk.ball_check
+                opened.session,
+                opened.programme,
+                local(state, opened.time),
+                state.desk.ball_check,
+                state.awaits_ball_check,
             )
             if opened
             else None
@@ -171,13 +175,12 @@ async def configure(visit: Visit, body: HallSettings) -> Done:
 
 @routes.post("/settings/desk", supervisor.SetDeskRules)
 async def set_desk_rules(visit: Visit, body: TypedDeskRules) -> Done:
-    """The least age, who signs for payouts, and whether play waits for a ball check."""
+    """The least age, and who signs for payouts."""
     rules = DeskRules(
         least_age=body.least_age,
         two_sign_offs_above_cents=parse_amount(body.two_sign_offs_above, zero=True),
         system_signs=body.system_signs,
         supervisor_above_cents=parse_amount(body.supervisor_above, zero=True),
-        ball_check=body.ball_check,
     )
     return Done((await visit.do(supervisor.SetDeskRules(rules))).line)
 

@@ -98,6 +98,8 @@ class Flashboard:
         lineup, followed = self._hall.state.lineup, self._followed
         if game.on_floor:
             return game.closed
+        if game.id in lineup.games and game.rules.sales.most_players == 1:
+            return False  # A lone player uncovers their own balls, and must see them first.
         played = game.closed or (game.standing and any(o.game == game.id for o in turn.outcomes))
         busy = followed is not None and followed.closed and followed.id in lineup.games
         return played and not (busy or lineup.playing or self.held_ms(now_ms))

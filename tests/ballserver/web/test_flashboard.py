@@ -93,6 +93,16 @@ def test_standing_balls_are_up_before_any_card_is_sold(bench):
     assert (bench.board.game.phase, len(bench.board.game.calls)) == ("selling", 24)
 
 
+def test_a_scratch_card_is_not_given_away_before_its_player_has_uncovered_it(bench):
+    played = bench.on_sale_to_all("scratch")
+    bench.play_until(played, "daubs")
+    assert played.calls
+    assert not any(board.game.calls for board in bench.shown if board.game)
+
+    bench.play_out(played)
+    assert len(bench.board.game.calls) == 24
+
+
 def test_a_jackpot_is_shown_as_missed_after_its_last_call(bench):
     played = bench.on_sale_to_all("progressive")
     bench.play_out(played)

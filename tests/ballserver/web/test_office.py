@@ -76,7 +76,7 @@ def test_settings_and_jackpots_change_as_typed(manager):
     manager.do(
         "settings/hall", name="Elm Street", timezone="UTC", idle_minutes=2, tax_threshold="2,100"
     )
-    rules = {"least_age": 21, "system_signs": False, "ball_check": True}
+    rules = {"least_age": 21, "system_signs": False}
     manager.do("settings/desk", two_sign_offs_above="600", supervisor_above="$3,000", **rules)
     manager.do("session/open", name="starter")
     manager.do(

@@ -75,7 +75,7 @@ const checkBalls = () =>
     to: "session/ball-check",
   });
 
-function session({ session: open, terminals, linked, seated, desk_rules }, { playing, upcoming }) {
+function session({ session: open, terminals, linked, seated }, { playing, upcoming }) {
   const room = h(
     ".figures",
     figure("Terminals on", `${linked} of ${terminals}`),
@@ -108,7 +108,7 @@ function session({ session: open, terminals, linked, seated, desk_rules }, { pla
     [
       checked
         ? badge("Balls checked", "good")
-        : button("Ball check", checkBalls, { class: desk_rules.ball_check && "primary" }),
+        : button("Ball check", checkBalls, { class: open.awaits_ball_check && "primary" }),
       may("CloseSession") &&
         button("Close session", closeSession, { class: !rows.length && "primary" }),
     ],

@@ -56,7 +56,6 @@ const changeDesk = ({ desk_rules: now }) =>
     tick("The system's own check counts as one sign-off", "system_signs", {
       checked: now.system_signs,
     }),
-    tick("Play waits for a supervisor's ball check", "ball_check", { checked: now.ball_check }),
   );
 
 export function settings(overview) {
