@@ -12,6 +12,7 @@ from ballserver.game.game import Draw, Game
 from ballserver.game.lineup import Lineup
 from ballserver.hall import claims, dealing, payouts
 from ballserver.hall.situation import Decision, Situation
+from ballserver.hall.state import State
 from ballserver.journal.entries import games
 from ballserver.journal.entries.base import HALL
 from ballserver.rules import prizes
@@ -116,7 +117,7 @@ def _sell(s: Situation, game: Game) -> Step:
     spots = game.rules.spots
     if spots and not any(prizes.spot_terms(spot, game.balls) for spot in spots):
         return _now(lambda: void(game, "These balls offer no bet"))
-    if not players or (game.on_floor and game is not _up_next(s.state.lineup)):
+    if not players or (game.on_floor and game is not _up_next(s.state)):
         return Step("sales")
     if players < sales.least_players:
         return Step("players", lambda: void(game, too_few_players(game)), sales.wait_ms)
@@ -124,9 +125,11 @@ def _sell(s: Situation, game: Game) -> Step:
     return Step("close", lambda: dealing.close_sales(game, HALL), 0 if full else sales.gather_ms)
 
 
-def _up_next(lineup: Lineup) -> Game | None:
+def _up_next(state: State) -> Game | None:
     """The floor game that an unattended hall starts next: the first that has its players."""
-    if lineup.playing or lineup.live_caller or lineup.mode != "automatic":
+    lineup = state.lineup
+    unattended = lineup.mode == "automatic" and not lineup.live_caller
+    if lineup.playing or not unattended or state.awaits_ball_check:
         return None
     wanted = [game for game in lineup.on_sale() if game.on_floor and game.hands]
     playable = [game for game in wanted if len(game.hands) >= game.rules.sales.least_players]

@@ -26,6 +26,7 @@ from ballserver.journal import entries
 from ballserver.journal.checkpoint import Checkpoint
 from ballserver.journal.entries import Entry, draws, games, money
 from ballserver.journal.entries.base import GameEntry, stamp
+from ballserver.journal.entries.desk import BallsChecked
 from ballserver.journal.entries.hall import KeyChanged, LineupEntry
 from ballserver.journal.keys import Signer
 from ballserver.refusal import Refusal
@@ -98,11 +99,12 @@ class Hall:
         s, turn = self.situation, Turn()
         s.now, s.now_ms, self._time, self._turn = now, now_ms, stamp(now), turn
         try:
-            remembered = self.store.answers([request.key for request in requests if request.key])
+            keys = [request.key for request in requests]
+            remembered = self.store.answers([key for key in keys if key])
             self._record([*self._handovers[len(s.state.handovers) :]])
             self._settle()
-            for request in requests:
-                turn.answers.append(self._answer(request, remembered))
+            for request, key in zip(requests, keys, strict=True):
+                turn.answers.append(self._answer(request.command, key, remembered))
                 self._settle()
             self._unsettled.update(dict.fromkeys(self.timers.due(now_ms)))
             self._settle()
@@ -139,15 +141,15 @@ class Hall:
             now=datetime.min,
         )
 
-    def _answer(self, request: Request, remembered: dict[str, bytes]) -> Answer:
-        if not request.key:
-            return self._decide(request.command)
-        fingerprint = self.situation.peppered(msgspec.json.encode(replace(request.command, by="")))
-        if request.key in remembered:
-            return self._repeat(request.key, fingerprint, remembered[request.key])
-        answer = self._decide(request.command)
+    def _answer(self, command: Command, key: str, remembered: dict[str, bytes]) -> Answer:
+        if not key:
+            return self._decide(command)
+        fingerprint = self.situation.peppered(msgspec.json.encode(replace(command, by="")))
+        if key in remembered:
+            return self._repeat(key, fingerprint, remembered[key])
+        answer = self._decide(command)
         record = Remembered(fingerprint, len(answer.entries), replace(answer, entries=()))
-        remembered[request.key] = self._batch.answers[request.key] = msgspec.json.encode(record)
+        remembered[key] = self._batch.answers[key] = msgspec.json.encode(record)
         return answer
 
     def _repeat(self, request_id: str, fingerprint: bytes, record: bytes) -> Answer:
@@ -220,6 +222,8 @@ class Hall:
             game = game or self.state.lineup.games[entry.game]
             self._turn.games[game.id], self._unsettled[game.id] = game, None
         self._lineup_changed |= isinstance(entry, _CHANGES_LINEUP)
+        if game and isinstance(entry, games.CardsSold):  # Its first players may bring it forward.
+            self._lineup_changed |= len(game.hands) <= game.rules.sales.least_players
         if isinstance(entry, draws.DrawRevealed):
             self.situation.forget(entry.draw)
         if isinstance(entry, games.GameEnded):
@@ -238,7 +242,7 @@ class Hall:
 
 _CHANGES_LINEUP = (
     LineupEntry,
-    games.CardsSold,
+    BallsChecked,
     games.CardsReturned,
     games.GameClosed,
     games.GameVoided,

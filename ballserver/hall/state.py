@@ -43,6 +43,11 @@ class State(Struct):
         return self.profile is not None and self.profile.play_money
 
     @property
+    def awaits_ball_check(self) -> bool:
+        check = self.desk.ball_check
+        return bool(self.profile and self.profile.ball_check and not (check and check.passed))
+
+    @property
     def keys(self) -> list[Verifier]:
         """Every key that the hall has had, ending with today's."""
         present = Verifier(self.origin, bytes.fromhex(self.hall_key))

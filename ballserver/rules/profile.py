@@ -32,6 +32,8 @@ class Profile(Rule, frozen=True):
     """Games that run off the floor, whenever players ask."""
     table_games: bool = True
     ball_source: Literal["either", "draw", "keyed"] = "either"
+    ball_check: bool = False
+    """No floor game starts until the session has a supervisor's good check of the balls."""
     most_cards: int = 0
     """For one player in one game."""
     game_prizes_cents: int = 0

@@ -23,9 +23,6 @@ def rules(
         bool | None, typer.Option(help="Count the hall's own check as one of the two.")
     ] = None,
     supervisor_above: Above = None,
-    ball_check: Annotated[
-        bool | None, typer.Option(help="Make the caller wait for the ball check.")
-    ] = None,
     tax_threshold: Annotated[
         str | None, typer.Option(metavar="YEAR=AMOUNT", help="For Form W-2G.")
     ] = None,
@@ -49,7 +46,6 @@ def rules(
         "two_sign_offs_above_cents": cents_of(two_sign_offs_above),
         "system_signs": system_signs,
         "supervisor_above_cents": cents_of(supervisor_above),
-        "ball_check": ball_check,
     }
     year, state = {} if tax_threshold is None else _threshold(tax_threshold), look(hall)
     if changes := {key: value for key, value in given.items() if value is not None}:

@@ -28,8 +28,7 @@ class StartGame(Command, frozen=True):
         lineup = s.state.lineup
         if lineup.playing:
             raise Refusal("playing", f"Game {lineup.playing} is in play. Finish or void it first.")
-        desk = s.state.desk
-        if desk.rules.ball_check and not (desk.ball_check and desk.ball_check.passed):
+        if s.state.awaits_ball_check:
             raise Refusal("ball-check", "The supervisor must record a good ball check first.")
         waiting = (game for game in lineup.on_sale() if game.on_floor)
         game = next((game for game in waiting if self.game in ("", game.id)), None)

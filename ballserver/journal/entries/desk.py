@@ -15,8 +15,6 @@ class DeskRules(Struct, frozen=True, forbid_unknown_fields=True):
     system_signs: bool = True
     """Whether the hall's own check of a win or a balance counts as one of those two."""
     supervisor_above_cents: Cents = 500_000
-    ball_check: bool = False
-    """Whether the caller must wait for the supervisor's ball check."""
 
 
 class DeskEntry(Entry, frozen=True, kw_only=True):

@@ -50,6 +50,10 @@ def closed(case: Case, entry: games.GameClosed) -> None:
         f"Game {game.id} went ahead with {counted(len(game.hands), 'player')}, and its rules need "
         f"{least}.",
     )
+    need(
+        not (game.on_floor and case.state.awaits_ball_check),
+        f"Game {game.id} began without the good ball check that the limits in force require.",
+    )
 
 
 @checks(games.StageSettled)

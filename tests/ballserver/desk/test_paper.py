@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from ballserver.desk import offers, owed, receipts
 from ballserver.hall.commands import caller, cashier, counter, drawers, manager, paper, supervisor
-from ballserver.journal.entries.desk import DeskRules, PaperReturned, ReceiptIssued
+from ballserver.journal.entries.desk import PaperReturned, ReceiptIssued
 from tests.desks import WINNER, blower
+from tests.halls import CATALOGUE, sell_to_all
 
 
 def test_paper_and_a_terminal_share_a_prize_and_the_walk_in_is_paid_cash_once(desk):
@@ -125,17 +126,28 @@ def test_a_year_with_no_tax_threshold_takes_the_last_and_warns(desk):
     assert "2027 is not set, so prizes are held from $2,000.00" in warning
 
 
-def test_where_the_rules_ask_no_game_starts_before_each_sessions_good_ball_check(desk):
-    desk.by("boss", supervisor.SetDeskRules(DeskRules(ball_check=True)))
+def test_in_arizona_no_game_starts_before_each_sessions_good_ball_check(desk):
+    desk.by("boss", manager.SetProfile(CATALOGUE.profile("arizona-charitable")))
     assert desk.refusal("sue", supervisor.CheckBalls("AZ-1")) == "no-session"
     for _ in range(2):
-        desk.open_session("line", caller="live")
+        desk.open_session("guaranteed", caller="live")
         assert desk.refusal("cal", caller.StartGame()) == "ball-check"
         desk.by("sue", supervisor.CheckBalls("AZ-1", False, "B7 is cracked"))
         assert desk.refusal("cal", caller.StartGame()) == "ball-check"
         desk.by("sue", supervisor.CheckBalls("AZ-1"))
         desk.by("cal", caller.StartGame())
         desk.by("boss", manager.CloseSession())
+
+
+def test_a_hall_with_no_caller_waits_for_the_ball_check_too(desk):
+    desk.by("boss", manager.SetProfile(CATALOGUE.profile("arizona-charitable")))
+    game = desk.open_session("guaranteed")
+    sell_to_all(desk, game)
+    desk.wait(game.rules.sales.gather_ms)
+    assert not game.closed
+    desk.by("sue", supervisor.CheckBalls("AZ-1"))
+    desk.wait(game.rules.sales.gather_ms)
+    assert game.closed
 
 
 def test_a_jackpot_is_adjusted_with_a_reason_and_never_under_sold_cards(desk):

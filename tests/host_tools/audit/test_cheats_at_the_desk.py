@@ -3,9 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from ballserver.hall.commands import cashier, counter, drawers, paper, players
+from ballserver.hall import dealing
+from ballserver.hall.commands import cashier, counter, drawers, manager, paper, players
 from ballserver.journal.entries import desk, fleet, games, money, staff
 from tests.desks import Desk
+from tests.halls import CATALOGUE, sell_to_all
 
 CHEATS = {}
 
@@ -22,6 +24,13 @@ def receipt(hall, kind, drawer, account, cents, *sign_offs, by="ann"):
 def on_paper(hall):
     game = hall.open_session("line", caller="live")
     return game, f"paper:{hall.sell_paper(11, 12)}"
+
+
+@cheat("without the good ball check")
+def a_game_before_the_ball_check(hall):
+    hall.by("boss", manager.SetProfile(CATALOGUE.profile("arizona-charitable")))
+    sell_to_all(hall, game := hall.open_session("guaranteed", caller="live"))
+    hall.forge(*dealing.close_sales(game, "cal"))
 
 
 @cheat("with no receipt")
