@@ -30,6 +30,8 @@ def message(kind: str, **fields: object) -> bytes:
 
 def plain(text: str) -> str:
     """As near as a terminal's ASCII font comes to the text."""
+    if text.isascii() and text.isprintable():
+        return text
     letters = unicodedata.normalize("NFKD", text.translate(_LOOKALIKES))
     return "".join(c if " " <= c <= "~" else "?" for c in letters if not unicodedata.combining(c))
 
@@ -122,9 +124,9 @@ def cards(of: Game, dealt: Sequence[Card]) -> Iterator[bytes]:
         yield message("cards", game=of.id, cards=rows)
 
 
-def stage(state: State, of: Game, held: Sequence[Card]) -> bytes:
+def stage(state: State, of: Game, price_cents: int, barred: Sequence[int]) -> bytes:
     """The open stage, or the last one once all are settled."""
-    stages, barred = of.rules.stages, of.barred
+    stages = of.rules.stages
     index = max(min(len(of.settled), len(stages) - 1), 0)
     return message(
         "stage",
@@ -134,10 +136,10 @@ def stage(state: State, of: Game, held: Sequence[Card]) -> bytes:
         title="No more chips"
         if of.rules.spots and of.closed
         else plain(wording.pattern(of.rules, index)),
-        prize=plain(wording.prize(state, of, index, held[0].price_cents)),
+        prize=plain(wording.prize(state, of, index, price_cents)),
         shapes=stages[index].pattern.shapes if stages else (),
         avoid=bool(stages) and stages[index].wins != "first",
-        barred=[card.number for card in held if card.number in barred][:_MOST_BARRED],
+        barred=barred[:_MOST_BARRED],
     )
 
 

@@ -4,9 +4,11 @@ A view remembers what its terminal has been told, and sends the difference from 
 A snapshot is only the difference from nothing, so reconnecting needs no code of its own.
 """
 
-from collections.abc import Generator, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import takewhile
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -19,6 +21,8 @@ from ballserver.link import outgoing
 from ballserver.link.lobby import Lobby
 from ballserver.link.moment import is_scratched, phase_of, stage_of
 
+T = TypeVar("T")
+
 
 @dataclass
 class News:
@@ -29,7 +33,12 @@ class News:
     lobby: Lobby
     games: dict[str, Game] = field(default_factory=dict)
     """Those that have just changed, including any that ended."""
-    shared: dict[Hashable, bytes] = field(default_factory=dict)
+    _made: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, name: Hashable, make: Callable[[], T]) -> T:
+        if name not in self._made:
+            self._made[name] = make()
+        return cast(T, self._made[name])
 
 
 @dataclass(slots=True)
@@ -81,9 +90,7 @@ class View:
     def update_lobby(self, news: News) -> Iterator[bytes]:
         if self._lobby is not news.lobby.version:
             self._lobby = news.lobby.version
-            if "lobby" not in news.shared:
-                news.shared["lobby"] = news.lobby.message(news.now_ms)
-            yield news.shared["lobby"]
+            yield news.once("lobby", lambda: news.lobby.message(news.now_ms))
 
     def update_game(self, news: News, arrived: bool = False) -> Iterator[bytes]:
         account = self._account or ""
@@ -141,7 +148,7 @@ class View:
         shown, start = self._shown, (game.id, game.corrections, stake_cents)
         if shown is None or (shown.game, shown.corrections, shown.stake_cents) != start:
             shown = self._shown = _Shown(*start)
-            yield outgoing.game(game, stake_cents)
+            yield news.once(("game", *start), lambda: outgoing.game(game, stake_cents))
         if shown.cards < len(cards):
             dealt = list(takewhile(lambda card: card.face, cards[shown.cards :]))
             shown.cards += len(dealt)
@@ -152,9 +159,11 @@ class View:
 
 
 def _stage(news: News, shown: _Shown, game: Game, cards: Sequence[Card]) -> Iterator[bytes]:
-    if (stage := stage_of(news.hall, game)) != shown.stage:
+    stage, barred = news.once(("stage", game.id), lambda: (stage_of(news.hall, game), game.barred))
+    if stage != shown.stage:
         shown.stage = stage
-        yield outgoing.stage(news.hall.state, game, cards)
+        terms = cards[0].price_cents, tuple(card.number for card in cards if card.number in barred)
+        yield news.once((game.id, terms), lambda: outgoing.stage(news.hall.state, game, *terms))
 
 
 def _uncovered(game: Game, hand: Hand) -> int:
@@ -170,27 +179,26 @@ def _balls(news: News, shown: _Shown, game: Game, most: int) -> Iterator[bytes]:
     for index, draw in enumerate(draws):
         if draw and index == shown.seals:
             shown.seals += 1
-            if (name := ("seal", draw.id)) not in news.shared:
-                news.shared[name] = outgoing.seal(news.hall.signer, game, draw)
-            yield news.shared[name]
+            yield news.once(("seal", draw.id), partial(outgoing.seal, news.hall.signer, game, draw))
         end = min(draw.first_ball + draw.called if draw else len(game.calls), most)
         if shown.balls < end:
-            span, shown.balls = (game.id, shown.balls, end), end
-            if span not in news.shared:
-                link = _link_after(game, draw, end) if draw else ""
-                news.shared[span] = outgoing.balls(game, span[1], end, link)
-            yield news.shared[span]
+            span, shown.balls = range(shown.balls, end), end
+            yield news.once((game.id, span), partial(_balls_message, game, draw, span))
 
 
-def _link_after(game: Game, draw: Draw, balls: int) -> str:
-    link = bytes.fromhex(draw.link)
-    for call in reversed(game.calls[balls : draw.first_ball + draw.called]):
-        link = link_before(draw.numbers.index(call.ball) + 1, link)
-    return link.hex()
+def _balls_message(game: Game, draw: Draw | None, span: range) -> bytes:
+    """The state has only the latest link, so an earlier one is hashed back from it."""
+    link = b""
+    if draw:
+        link = bytes.fromhex(draw.link)
+        for call in reversed(game.calls[span.stop : draw.first_ball + draw.called]):
+            link = link_before(draw.numbers.index(call.ball) + 1, link)
+    return outgoing.balls(game, span.start, span.stop, link.hex())
 
 
 def _phase(news: News, shown: _Shown, game: Game, undaubed: bool) -> Iterator[bytes]:
-    if (phase := phase_of(news.hall, game, undaubed)) != shown.phase:
+    phase = news.once(("phase", game.id, undaubed), lambda: phase_of(news.hall, game, undaubed))
+    if phase != shown.phase:
         shown.phase = phase
         left_ms = 0 if phase.until_ms is None else max(phase.until_ms - news.now_ms, 0)
         yield outgoing.message("phase", game=game.id, phase=phase.name, note=phase.note, ms=left_ms)

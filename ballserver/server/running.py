@@ -1,6 +1,7 @@
 """Starting a hall and everything that listens for it, and stopping it all again."""
 
 import asyncio
+import gc
 import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
@@ -22,6 +23,9 @@ from ballserver.server.tcp import serving_tcp
 from ballserver.witness.courier import carrying
 
 _LOCK_WAIT_S = 2  # A command that found no server has the hall for a moment.
+# A busy turn makes far more short-lived objects than Python's default of 700 to 2,000, and each
+# collection that they set off is a pause for the whole room.
+_COLLECT_AFTER_OBJECTS = 50_000
 
 
 class Running(NamedTuple):
@@ -33,6 +37,7 @@ class Running(NamedTuple):
 async def running(
     folder: HallFolder, config: Config, silence_ms: int = SILENCE_MS
 ) -> AsyncIterator[Running]:
+    gc.set_threshold(_COLLECT_AFTER_OBJECTS)
     async with AsyncExitStack() as stack:
         hall = stack.enter_context(folder.writer(wait_s=_LOCK_WAIT_S))
         await stack.enter_async_context(examined(folder, hall.store))

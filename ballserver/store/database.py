@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 
-from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy import Connection, Engine, Table, inspect, text
 from sqlalchemy.exc import DBAPIError
 
 from ballserver.refusal import Refusal
@@ -24,6 +24,11 @@ class Database(ABC):
 
     @abstractmethod
     def size_bytes(self, connection: Connection) -> int: ...
+
+    def insert(self, table: Table) -> str:
+        """SQL that takes a tuple for each row, which spares a commit SQLAlchemy's work on each."""
+        mark = "?" if self.engine.dialect.paramstyle == "qmark" else "%s"
+        return f"INSERT INTO {table.name} VALUES ({', '.join(mark for _ in table.c)})"
 
     def is_whole(self, connection: Connection) -> bool:
         """Whether its pages fit together, for an engine that doesn't see to that itself."""

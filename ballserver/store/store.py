@@ -42,7 +42,6 @@ class Damaged(Refusal):
 _RECORD = select(schema.records.c.value).where(*_IS_RECORD)
 _FORGET_RECORD = schema.records.delete().where(*_IS_RECORD)
 _ANSWERS = select(schema.answers).where(schema.answers.c.id.in_(bindparam("ids", expanding=True)))
-_INSERT = {table: table.insert() for table in schema.metadata.tables.values()}
 
 
 class Posting(NamedTuple):
@@ -70,6 +69,9 @@ class Store:
         self.database = (
             PostgreSQL(path.read_text("utf-8-sig")) if path.suffix == ".url" else SQLite(path)
         )
+        self._inserts = {
+            table: self.database.insert(table) for table in schema.metadata.sorted_tables
+        }
         with self.transaction() as connection:
             migrate(connection)
 
@@ -127,10 +129,7 @@ class Store:
             connection.execute(_FORGET_RECORD, replaced)
             for table, rows in tables:
                 if rows:
-                    names = table.c.keys()
-                    connection.execute(
-                        _INSERT[table], [dict(zip(names, r, strict=True)) for r in rows]
-                    )
+                    connection.exec_driver_sql(self._inserts[table], [tuple(row) for row in rows])
 
     def checkpoint(self) -> bytes | None:
         """The signed note that covers the whole journal."""
