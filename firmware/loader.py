@@ -27,6 +27,7 @@ KNOCKED = "knocked"
 _MOUNT = "/slot"
 _MAX_MANIFEST_BYTES = 65536
 _TRIAL_WATCHDOG_MS = 8000
+_GARBAGE_BYTES = 8192  # collecting this often packs modules together as they load
 _ENOENT = 2
 
 
@@ -128,15 +129,11 @@ class _Folder:
     def mount(self, *_: object) -> None:
         pass
 
-    def open(self, path: str, _: str) -> _Member:
-        gc.collect()  # packs modules together, where they would otherwise litter the whole heap
-        return self._member(path)
-
-    def _member(self, path: str) -> _Member:
+    def open(self, path: str, _: str = "") -> _Member:
         at = self._index.find("\n" + path + " ")
         if at < 0:
             if self._twin:
-                return self._twin._member(path)
+                return self._twin.open(path)
             raise OSError(_ENOENT)
         _, offset, size = self._index[at : self._index.find("\n", at + 1)].split()
         return _Member(self._file, int(offset), int(size))
@@ -144,7 +141,7 @@ class _Folder:
     def stat(self, path: str) -> "tuple[int, ...]":
         if "\n" + path + "/" in self._index:
             return (0x4000,) + (0,) * 9
-        return (0x8000, 0, 0, 0, 0, 0, self._member(path).seek(0, 2), 0, 0, 0)
+        return (0x8000, 0, 0, 0, 0, 0, self.open(path).seek(0, 2), 0, 0, 0)
 
 
 class Boot:
@@ -222,6 +219,7 @@ class Boot:
 def mount(image: Image) -> None:
     __import__("vfs").mount(_Folder(image), _MOUNT)
     sys.path.insert(0, _MOUNT)
+    gc.threshold(_GARBAGE_BYTES)  # type: ignore[attr-defined]
 
 
 def _knocked() -> bool:

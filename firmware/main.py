@@ -97,10 +97,6 @@ def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> N
     showing = terminal = Terminal(identity, link, notary, about, hardware.display)
     updater = Updater(boot, store, notary, identity.serial, link.send)
     terminal.unhandled = updater.receive
-    # Left alone, garbage fills the heap before each collection, and whatever lives on is scattered
-    # all through it. Collecting sooner keeps the far end in one piece.
-    gc.collect()
-    gc.threshold(gc.mem_free() // 3)  # type: ignore[attr-defined]
     Loop(hardware, wire, link, terminal, updater).run()
 
 

@@ -1,8 +1,10 @@
 """The loop that joins a terminal to its board.
 
-Each turn does one slice of the terminal's work between two looks at the buttons and the wire, so
-neither waits for longer than a slice. Nothing in a turn blocks.
+Each turn looks at the buttons, and then either reads the wire or does one slice of the terminal's
+work, so a press waits for one of those at most. Nothing in a turn blocks.
 """
+
+import gc
 
 import machine
 
@@ -34,27 +36,41 @@ class Loop:
         self._terminal, self._updater = terminal, updater
         self._open = self._door_open = False
         self._unsent = b""
+        gc.collect()
+        self._garbage_bytes = gc.mem_free() // 3  # type: ignore[attr-defined]
 
     def run(self) -> None:
-        hardware, terminal, updater = self._hardware, self._terminal, self._updater
+        hardware = self._hardware
         busy, ticked_ms = True, ticks_ms()
-        while not updater.restart:
+        while not self._updater.restart:
             now_ms = ticks_ms()
             typed = hardware.sense(now_ms)
-            busy |= self._take_switches()
-            busy |= self._exchange(typed, now_ms)
-            if busy or ticks_diff(now_ms, ticked_ms) >= _TICK_MS:
-                ticked_ms = now_ms
-                busy = terminal.tick(now_ms)
-                if not busy:  # The player comes first.
-                    updater.tick(now_ms, terminal.between_games)
-                self._unsent += terminal.outgoing()
-                busy = busy or updater.busy
-                hardware.annunciator.set(terminal.tone_hz, terminal.lamp)
-                busy |= self._exchange(b"", now_ms)
-            if not busy:
+            if self._take_switches():
+                self._tick(now_ms)  # The key lights before anything on the wire is read.
+                busy = True
+            if self._exchange(typed, now_ms):
+                busy = True
+            elif busy or ticks_diff(now_ms, ticked_ms) >= _TICK_MS:
+                busy, ticked_ms = self._tick(now_ms), now_ms
+            else:
                 hardware.idle()
         machine.reset()
+
+    def _tick(self, now_ms: int) -> bool:
+        terminal, updater = self._terminal, self._updater
+        self._collect_early(not terminal.computing)
+        busy = terminal.tick(now_ms)
+        if not busy:  # The player comes first.
+            updater.tick(now_ms, terminal.between_games)
+        self._unsent += terminal.outgoing()
+        self._hardware.annunciator.set(terminal.tone_hz, terminal.lamp)
+        return busy or updater.busy
+
+    def _collect_early(self, early: bool) -> None:
+        """Left alone, garbage fills the heap before each collection, and what lives on is scattered
+        all through it. Collecting early keeps the far end in one piece. Ed25519 makes much garbage
+        and keeps nothing, so it may have the whole heap."""
+        gc.threshold(self._garbage_bytes if early else -1)  # type: ignore[attr-defined]
 
     def _take_switches(self) -> bool:
         hardware = self._hardware
@@ -86,6 +102,7 @@ class Loop:
         except Down as down:
             return self._close(down.args[0])
         if data:
+            self._collect_early(True)
             self._terminal.receive(data)
         return bool(data)
 

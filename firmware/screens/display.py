@@ -59,13 +59,20 @@ class Display:
     def painting(self) -> bool:
         return bool(self._waiting)
 
+    def prepare(self, view: "View") -> bool:
+        """Load the view's painter. True if that was needed: it is a slice of work in itself."""
+        if view.body.painter == self._painter:
+            return False
+        self._painter = view.body.painter
+        passing.forget(_PACKAGE, _PASSING)
+        self._pen.forget_fonts()
+        passing.load(_PACKAGE, self._painter)
+        return True
+
     def show(self, view: "View") -> None:
         """The body's first part comes first, then the keys, the rest of it, and the frame."""
         frame, painted = self._frame, self._painted
-        if view.body.painter != self._painter:
-            self._painter = view.body.painter
-            passing.forget(_PACKAGE, _PASSING)
-            self._pen.forget_fonts()
+        self.prepare(view)
         painter = passing.load(_PACKAGE, self._painter)
         parts = painter.parts(self._pen, frame.body(view.long_odds), view.body)
         parts = parts[:1] + frame.keys(view) + parts[1:] + frame.parts(view)

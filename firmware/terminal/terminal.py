@@ -72,6 +72,12 @@ class Terminal:
     def between_games(self) -> bool:
         return not (self._seat.in_play or self._seat.jobs)
 
+    @property
+    def computing(self) -> bool:
+        """Whether the next tick has only a signature to work on."""
+        painting = self._stale or self._pressed or (self._display and self._display.painting)
+        return bool(self._seat.jobs) and not painting
+
     def opened(self) -> None:
         self._seat.ready = False
         self._stale = True
@@ -132,6 +138,9 @@ class Terminal:
             self._stale = False
             self._view = self._compose()
             if display:
+                self._stale = display.prepare(self._view)
+                if self._stale:
+                    return True
                 display.show(self._view)
         if (display and display.paint()) or scoring:
             return True
