@@ -2,10 +2,15 @@
 
 import sys
 from importlib import import_module
-
-import typer
+from typing import TYPE_CHECKING
 
 from ballserver.refusal import Refusal
+
+if TYPE_CHECKING:
+    import typer
+
+_WRONG_USAGE = 2
+_INTERRUPTED = 130
 
 _MODULES = (
     "demo",
@@ -32,7 +37,9 @@ _MODULES = (
 )
 
 
-def build() -> typer.Typer:
+def build() -> "typer.Typer":
+    import typer  # Here, so that Ctrl-C during this slow import is caught too.
+
     app = typer.Typer(
         help="Class II electronic bingo in which anyone can recompute every ball, winner and cent.",
         no_args_is_help=True,
@@ -40,11 +47,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for name in _MODULES:
-        try:
-            app.add_typer(import_module(f"host_tools.cli.{name}").app)
-        except ModuleNotFoundError as error:
-            if error.name != f"host_tools.cli.{name}":
-                raise
+        app.add_typer(import_module(f"host_tools.cli.{name}").app)
     return app
 
 
@@ -56,12 +59,25 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(Refusal("system", f"{place}{error.strerror or error}."))
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except SystemExit as ending:
+        if ending.code == _WRONG_USAGE:
+            _tell_script(Refusal("usage", "That is not how the command is used. See its --help."))
+        raise
 
 
 def _fail(refusal: Refusal) -> None:
+    _tell_script(refusal)
+    print(f"hardway: {refusal.message}", file=sys.stderr)
+    sys.exit(1)
+
+
+def _tell_script(refusal: Refusal) -> None:
     if "--json" in sys.argv:
         from host_tools.cli.output import print_json
 
-        print_json({"ok": False, "code": refusal.code, "error": refusal.message})
-    print(f"hardway: {refusal.message}", file=sys.stderr)
-    sys.exit(1)
+        told: dict[str, object] = {"ok": False, "code": refusal.code, "error": refusal.message}
+        if sys.argv[1] == "audit":  # Its format promises findings, even if it never began.
+            told["findings"] = [{"problem": refusal.message, "line": None}]
+        print_json(told)
