@@ -29,8 +29,12 @@ def enroll(
     as_json: AsJson = False,
 ) -> None:
     """Make a terminal's keys, and tell the hall. `hardway emulate --identity` runs on them."""
+    from msgspec.structs import replace
+
+    from ballserver.folder import HallFolder
+    from ballserver.hall.requests import UNAVAILABLE
     from ballserver.refusal import Refusal
-    from host_tools.enrolment import enrol
+    from host_tools.enrolment import new_identity
 
     terminals, out = look(hall).fleet.terminals, out or Path(f"{serial}.json")
     if serial in terminals:
@@ -40,7 +44,14 @@ def enroll(
         raise Refusal("exists", f"{out} exists already, or its folder doesn't. Give another --out.")
     if seat is None:
         seat = max((terminal.seat for terminal in terminals.values()), default=0) + 1
-    enrol(hall, serial, seat, enable=enable).save(out)
+    identity = new_identity(HallFolder(hall).verifier(), serial, seat)
+    identity.save(out)  # First, or the hall could be left trusting keys that nobody has.
+    try:
+        ask(hall, replace(identity.enrolment(), enable=enable))
+    except Refusal as refusal:
+        if refusal.code != UNAVAILABLE:
+            out.unlink()
+        raise
     if as_json:
         print_json({"serial": serial, "seat": seat, "identity": str(out)})
     else:

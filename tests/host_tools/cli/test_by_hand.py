@@ -109,6 +109,16 @@ def test_settings_and_terminals_are_managed_by_hand(run):
     assert settings["name"] == "Parish Hall"
 
 
+def test_a_terminal_is_enrolled_only_together_with_its_key_file(run, tmp_path):
+    with pytest.raises(OSError, match="/proc"):
+        run("terminal enroll A --out /proc/A.json")
+    with pytest.raises(Refusal, match="seat number"):
+        run("terminal enroll B --seat 0")
+
+    assert run("status --json")["terminals"] == []
+    assert not (tmp_path / "B.json").exists()
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
