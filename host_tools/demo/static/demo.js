@@ -19,7 +19,11 @@ function hint({ screen, keys = [] }) {
     play: keys[3]
       ? ["Press ", press(4), ` for ${keys[3]}.`]
       : "The terminal checks each ball against the hall's seal.",
-    result: ["That game is settled. Audit it below, or press ", press(4), " for more."],
+    result: [
+      "Now try “Export and audit”, or press ",
+      press(keys.findLastIndex(Boolean) + 1),
+      " to go on.",
+    ],
     welcome: signIn,
     account: signIn,
     pin: `The PIN is ${pin}.`,

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import expect
 
 from tests.ballserver.web.day import Day
 from tests.browsers import chromium, hardway_serving, window
@@ -22,14 +23,29 @@ def shoot(page, name):
     small.save(FOLDER / f"{name}.png", optimize=True)
 
 
+def shoot_demo(browser):
+    """In its second game, so that the audit has a whole one behind it."""
+    with hardway_serving("demo") as (_, url), window(browser, url, 1440, 900) as page:
+        play(page)
+        expect(page.locator(".phase")).to_have_text("Game over", timeout=180_000)
+        own = page.locator("hardway-terminal[keyboard]")
+        own.get_by_role("button", name="LOBBY").click()
+        expect(own).to_have_attribute("data-screen", "lobby")
+        page.keyboard.press("4")
+        expect(own).to_have_attribute("data-screen", "buy")
+        for key in "333334":
+            page.keyboard.press(key, delay=100)
+        expect(page.get_by_text("Stage 1 of 3")).to_be_visible()
+        audit(page)
+        expect(page.locator(".spotlight.paid")).to_be_visible()
+        shoot(page, "demo")
+
+
 def main():
     FOLDER.mkdir(parents=True, exist_ok=True)
     with chromium() as browser, tempfile.TemporaryDirectory() as scratch:
         Day(browser, Path(scratch), shoot).work()
-        with hardway_serving("demo") as (_, url), window(browser, url, 1440, 900) as page:
-            play(page)
-            audit(page)
-            shoot(page, "demo")
+        shoot_demo(browser)
 
 
 if __name__ == "__main__":

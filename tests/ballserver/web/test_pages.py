@@ -81,6 +81,7 @@ def test_at_the_cashiers_desk_text_stays_text_and_a_lost_answer_pays_once(browse
     with window(browser, hall.url, 1024, 768, has_touch=True) as page:
         signed_in(page, "everyone", "/cashier")
         expect(page.locator("#me")).to_have_text("<b>=1+1</b>")
+        expect(page.locator(".found b")).to_have_count(2)
         page.keyboard.press("/")
         page.keyboard.type("img")
         hall.answer(Request(cashier.OpenAccount(MARKUP, by="cashier")))

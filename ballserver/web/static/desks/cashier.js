@@ -5,7 +5,7 @@ import { Live, get, may } from "../parts/hall.js";
 import { badge, empty, panel } from "../parts/layout.js";
 import { showReceipt } from "../parts/slips.js";
 import { h } from "../parts/view.js";
-import { clock, counted, dollars } from "../parts/words.js";
+import { clock, dollars } from "../parts/words.js";
 import { openAccount } from "./account-forms.js";
 import "./account.js";
 import { handpay, openDrawer, payPaper, sellPaper, voidSale } from "./cash-forms.js";
@@ -114,8 +114,7 @@ function walkIns({ drawer, paper, walk_ins }) {
       h(
         "span",
         h("b", `Receipt ${receipt}`),
-        cards &&
-          h("small", `Cards ${cards[0]}–${cards.at(-1)}, ${counted(holdings.length, "game")}`),
+        cards && h("small", `Cards ${cards[0]}–${cards.at(-1)}`),
       ),
       cashier &&
         owed_cents > 0 &&

@@ -73,7 +73,7 @@ class ReportsDesk extends HTMLElement {
     });
     const sessions = index.sessions.map(({ id, programme, opened }) => [
       id,
-      `${id}: ${titled(programme)}, ${opened}`,
+      `${opened}, ${titled(programme)} (${id})`,
     ]);
     const offer = ({ name, title, about }) =>
       button(title, () => this.choose({ name }), {
