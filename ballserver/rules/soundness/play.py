@@ -156,6 +156,12 @@ def _balls(rules: Rules) -> None:
             "wild numbers need 75-ball or double-action cards that aren't sealed.",
         )
         need(not rules.paytable, ("balls", "wild"), "wild numbers can't go with a paytable.")
+        need(
+            not balls.releases,
+            ("balls", "releases"),
+            "wild numbers aren't calls, so a release might never be reached. Take one or the other "
+            "out.",
+        )
     need(
         balls.wild == "forwards-backwards" or not balls.wild_skips_seven,
         ("balls", "wild_skips_seven"),

@@ -112,6 +112,7 @@ COMBINATIONS = [
     ("blower", "balls.preview = true", "keyed-in balls can't"),
     ("reels", 'balls.source = "keyed"', "a caller keys"),
     ("reels", 'balls.wild = "standard"', "can't go with a paytable"),
+    ("wild", "balls.releases = [70]", "might never be reached"),
     ("reels", "balls.releases = []", "released balls"),
     ("reels", "cards.most = 2", "picture one card"),
     ("reels", paytable(row()), "needs a picture"),
