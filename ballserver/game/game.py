@@ -78,6 +78,8 @@ class Game(Struct):
     closed: bool = False
     calls: list[wild.Call] = []
     corrections: int = 0
+    righted: list[int] = []
+    """Numbers that corrections have marked since the last ball."""
     daubs_closed_at: int = 0
     claims: dict[int, str] = {}
     """Cards claimed for the open stage, and by whom."""
@@ -121,6 +123,11 @@ class Game(Struct):
     @property
     def marks(self) -> dict[int, int]:
         return wild.marks_of(self.rules.balls, self.calls)
+
+    @property
+    def heard(self) -> dict[int, int]:
+        """`marks`, but by the call at which players learnt of each: a correction comes late."""
+        return {n: self.call if n in self.righted else call for n, call in self.marks.items()}
 
     @property
     def undrawn(self) -> bytes:
@@ -195,10 +202,12 @@ class Game(Struct):
                 self.calls.append(wild.next_call(self.rules.balls, self.calls, entry.ball))
             case games.BallKeyed():
                 self.calls.append(wild.next_call(self.rules.balls, self.calls, entry.ball))
+                self.righted = []
             case games.BallCorrected():
-                balls = self.balls
+                balls, marked = self.balls, self.marks
                 balls[entry.position - 1 : entry.position] = [entry.ball] if entry.ball else []
                 self.calls = wild.calls_of(self.rules.balls, balls)
+                self.righted += [number for number in self.marks if number not in marked]
                 self.claims, self.slept = {}, {}
                 self.corrections += 1
             case games.CardsReturned():

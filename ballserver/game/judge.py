@@ -45,13 +45,15 @@ class Judge:
             return plain.survivors(game.stage, self._faces, game.rules.layout, game.marks)
         cards = covering - game.barred
         if game.rules.claims.last_number and len(game.calls) > self._balls_before_stage():
-            return {card for card in cards if game.call in self._made_on(game.stage, card)}
+            heard = game.heard
+            return {card for card in cards if game.call in self._made_on(game.stage, card, heard)}
         return cards
 
     def earliest(self) -> set[int]:
         """The cards that had the pattern first, whether or not they slept it."""
         stage, cards = self._game.stage, self.covering() - self._game.barred
-        calls = {card: min(self._made_on(stage, card)) for card in cards if stage}
+        marks = self._game.marks
+        calls = {card: min(self._made_on(stage, card, marks)) for card in cards if stage}
         first = min(calls.values(), default=0)
         return {card for card, call in calls.items() if call == first}
 
@@ -62,10 +64,9 @@ class Judge:
             return "false-alarm"
         if preview:
             calls = [*game.calls, wild.next_call(game.rules.balls, game.calls, preview)]
-            marks, shapes = wild.marks_of(game.rules.balls, calls), game.stage.pattern.shapes
-            for card in cards - self.covering():
-                if plain.made_on(self._faces[card], game.rules.layout, shapes, marks):
-                    return "early"
+            marks = wild.marks_of(game.rules.balls, calls)
+            if any(self._made_on(game.stage, card, marks) for card in cards - self.covering()):
+                return "early"
         if cards & self.covering() - game.barred:
             return "stale"
         return "already-won" if cards & game.barred else "false-alarm"
@@ -74,6 +75,6 @@ class Judge:
         """A pattern that was complete before its stage began needs no last number."""
         return max(self._game.settled_balls, self._game.rules.balls.before)
 
-    def _made_on(self, stage: Stage, card: int) -> list[int]:
-        game = self._game
-        return plain.made_on(self._faces[card], game.rules.layout, stage.pattern.shapes, game.marks)
+    def _made_on(self, stage: Stage, card: int, marks: dict[int, int]) -> list[int]:
+        layout = self._game.rules.layout
+        return plain.made_on(self._faces[card], layout, stage.pattern.shapes, marks)

@@ -53,7 +53,12 @@ def claimable(game: Game, stage: Stage, cards: Iterable[int]) -> set[int]:
         return survivors(game, stage, game.call).intersection(cards)
     made = completed(game, stage, set(cards) - game.barred)
     if game.rules.claims.last_number and has_own_ball(game):
-        return {card for card, calls in made.items() if game.call in calls}
+        layout, shapes, heard = game.rules.layout, stage.pattern.shapes, game.heard
+        return {
+            card
+            for card in made
+            if game.call in plain.made_on(game.cards[card].face, layout, shapes, heard)
+        }
     return set(made)
 
 

@@ -8,6 +8,7 @@ from ballserver.hall.commands.seats import LockSeat
 from ballserver.journal.entries import games
 from ballserver.journal.entries.draws import DrawRevealed
 from ballserver.rules.game import Prize, Stage
+from host_tools.audit import Trust, audit
 from tests.halls import CATALOGUE, blower_game, face_of, game, key_in, refusal
 
 WINDOW_MS = 10_000
@@ -205,6 +206,24 @@ def test_a_correction_undoes_the_claim_that_rested_on_the_wrong_ball(bench, play
     assert started.balls == [*row[:2], right, *row[3:]]
     assert refusal(bench, caller.ConfirmWinners()) == "no-claims"
     assert players[0].claim(started).code == "false-alarm"
+
+
+@pytest.mark.parametrize(("slept", "code"), [(False, ""), (True, "stale")])
+def test_a_corrected_ball_counts_as_the_last_number(bench, players, tmp_path, slept, code):
+    started = blower_game(bench, claims={"last_number": True})
+    missed, *rest = top_row(started, players[0])
+    wrong, *later = (n for n in started.undrawn if n not in face_of(started, players[0]))
+    key_in(bench, started, [wrong, *rest, later[0]])
+
+    bench.do(caller.CorrectBall(wrong, missed))
+    if slept:
+        players[0].watch(started)
+        bench.wait(WINDOW_MS)
+        bench.do(caller.KeyBall(later[1]))
+
+    assert players[0].claim(started).code == code
+    bench.play_out(started)
+    assert audit(bench.export(tmp_path / "export"), Trust()).findings == []
 
 
 def test_a_ball_that_a_prize_was_paid_on_can_not_be_corrected(bench, players):
