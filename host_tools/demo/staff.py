@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ballserver.game.game import Game
+from ballserver.game.lineup import Lineup
 from ballserver.hall.commands import Command, caller, cashier, manager
 from ballserver.hall.hall import Turn
 from ballserver.journal.entries.games import CardsSold
@@ -36,20 +37,25 @@ class Staff:
         self._server, self._seats, self._tempo = server, seats, tempo
         self.bought: dict[str, Game] = {}
         """The game that each account has bought into this round."""
+        self._round: dict[str, Game] = {}
         server.listeners.append(self._note_sales)
+
+    @property
+    def _lineup(self) -> Lineup:
+        """Never kept across a wait, since a failed commit replaces the hall's whole state."""
+        return self._server.hall.state.lineup
 
     async def open(self, programme: Programme) -> None:
         """Any game that an earlier run left in play is finished first, from the same ball."""
-        lineup = self._server.hall.state.lineup
         await ask(self._server, caller.SetCalling("automatic", 0))
-        await self.call_until(lambda: not any(game.closed for game in lineup.games.values()))
+        await self.call_until(lambda: not any(game.closed for game in self._lineup.games.values()))
         await self.close()
         await ask(self._server, manager.OpenSession(programme))
         own_ms = programme.games[0].balls.pace_ms
         await ask(self._server, caller.SetCalling("automatic", min(own_ms, self._tempo.ball_ms)))
 
     async def close(self) -> None:
-        if self._server.hall.state.lineup.session:
+        if self._lineup.session:
             await ask(self._server, manager.CloseSession())
 
     async def top_up(self, rules: Rules) -> None:
@@ -73,19 +79,18 @@ class Staff:
 
     async def play(self) -> list[Game]:
         """Start the games that were bought into this round, and see them to their end."""
-        round_, self.bought = self.bought, {}
-        games = list({game.id: game for game in round_.values()}.values())
-        lineup = self._server.hall.state.lineup
-        for game in games:
+        held = {account: game.id for account, game in self.bought.items()}
+        self._round, self.bought = {game.id: game for game in self.bought.values()}, {}
+        for game in self._round.values():
             if game.on_floor and game.selling:
-                await self.call_until(lambda: lineup.mode == "automatic" and not lineup.playing)
+                await self.call_until(
+                    lambda: self._lineup.mode == "automatic" and not self._lineup.playing
+                )
                 await self._try(caller.StartGame(game.id))
         await self.call_until(
-            lambda: (
-                not any(game.id in lineup.holdings.get(each, ()) for each, game in round_.items())
-            )
+            lambda: not any(held[each] in self._lineup.holdings.get(each, ()) for each in held)
         )
-        return games
+        return list(self._round.values())
 
     async def call_until(self, done: Callable[[], object]) -> None:
         """Work the caller's desk meanwhile, unless a person has taken it out of automatic."""
@@ -124,6 +129,8 @@ class Staff:
 
     def _note_sales(self, turn: Turn) -> None:
         seats = {seat.account: seat for seat in self._seats}
+        for games in (self.bought, self._round):
+            games.update({key: turn.games.get(game.id, game) for key, game in games.items()})
         for entry in turn.entries:
             if isinstance(entry, CardsSold) and entry.account in seats:
                 self.bought[entry.account] = turn.games[entry.game]
