@@ -11,6 +11,8 @@ from ballserver.refusal import Refusal
 from ballserver.rules import cards, prizes
 
 MAX_ORDER_CHARACTERS = 512
+_PRINTABLE_ID = re.compile(r"[ -~]{1,64}")
+_ID_NUMBERS = re.compile(r"-[0-9]{1,10}-[0-9]{1,10}")
 
 
 class Order(Struct, frozen=True):
@@ -34,7 +36,7 @@ def order_id(text: str) -> str:
         name = msgspec.json.decode(text[:MAX_ORDER_CHARACTERS], type=_Named).id
     except msgspec.DecodeError:
         return ""
-    return name if re.fullmatch(r"[ -~]{1,64}", name) else ""
+    return name if _PRINTABLE_ID.fullmatch(name) else ""
 
 
 def parse_order(text: str, terminal: str) -> Order:
@@ -42,9 +44,11 @@ def parse_order(text: str, terminal: str) -> Order:
     try:
         if len(text) <= MAX_ORDER_CHARACTERS:
             order = msgspec.json.decode(text, type=Order)
-            own_id = re.fullmatch(r"(.+)-[0-9]{1,10}-[0-9]{1,10}", order.id)
+            own_id = order.id.startswith(terminal) and _ID_NUMBERS.fullmatch(
+                order.id, len(terminal)
+            )
             adds_up = order.cards > 0 and order.cents == order.cards * order.price_cents
-            if own_id and own_id[1] == terminal and adds_up:
+            if own_id and adds_up:
                 return order
     except msgspec.DecodeError:
         pass

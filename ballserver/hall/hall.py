@@ -146,16 +146,16 @@ class Hall:
             return self._decide(command)
         fingerprint = self.situation.peppered(msgspec.json.encode(replace(command, by="")))
         if key in remembered:
-            return self._repeat(key, fingerprint, remembered[key])
+            return self._repeat(fingerprint, remembered[key])
         answer = self._decide(command)
         record = Remembered(fingerprint, len(answer.entries), replace(answer, entries=()))
         remembered[key] = self._batch.answers[key] = msgspec.json.encode(record)
         return answer
 
-    def _repeat(self, request_id: str, fingerprint: bytes, record: bytes) -> Answer:
+    def _repeat(self, fingerprint: bytes, record: bytes) -> Answer:
         first = msgspec.json.decode(record, type=Remembered)
         if first.fingerprint != fingerprint:
-            reused = f"The id {request_id!r} was already used for something else. Use a new one."
+            reused = "That id was already used for something else. Use a new one."
             return Answer.refusing(Refusal("id-reused", reused))
         start, end = first.answer.line - 1, first.answer.line - 1 + first.lines
         lines = self._batch.lines_between(start, end) or self.store.lines(start, end)
@@ -199,21 +199,21 @@ class Hall:
         return None
 
     def _record_entry(self, entry: Entry) -> None:
-        lineup = self.state.lineup
-        game = lineup.games.get(entry.game) if isinstance(entry, GameEntry) else None
+        state = self.state
+        game = state.lineup.games.get(entry.game) if isinstance(entry, GameEntry) else None
         leaving = [(hand, game.cards_of(hand)) for hand in game.leaving(entry)] if game else []
-        for each in (entry, *transfers_due(self.state, entry)):
+        for each in (entry, *transfers_due(state, entry)):
             line = entries.encode(each)
-            self._batch.nodes += self.state.apply(each, line, self._records)
-            self._batch.add(self.state.tree.size, each, line, self.state.ledger)
+            self._batch.nodes += state.apply(each, line, self._records)
+            self._batch.add(state.tree.size, each, line, state.ledger)
             self._turn.entries.append(each)
         if game:
             void = entry.reason if isinstance(entry, games.CardsReturned) else game.void
             for hand, cards in leaving:
-                balance_cents = self.state.ledger[hand.account]
+                balance_cents = state.ledger[hand.account]
                 outcome = outcome_of(game, hand, cards, entry.time, balance_cents, void)
                 self._turn.outcomes.append(outcome)
-                self._batch.add_outcome(self.state.tree.size, hand.account, game.id, outcome)
+                self._batch.add_outcome(state.tree.size, hand.account, game.id, outcome)
         self._follow(entry, game)
 
     def _follow(self, entry: Entry, game: Game | None) -> None:

@@ -4,10 +4,10 @@ Time, chance and private records reach a decision only through here, so a seeded
 drive the same code as the server.
 """
 
-import hmac
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import blake2b
 from typing import NamedTuple, TypeAlias
 
 from ballserver import draw
@@ -106,7 +106,7 @@ class Situation:
         No slow hash could protect four digits, so a PIN's safety is that the database alone is
         not enough to test a guess.
         """
-        return hmac.digest(self.pepper, data, "sha256")
+        return blake2b(data, digest_size=32, key=self.pepper).digest()
 
     def seen(self, game: Game, account: str) -> int:
         """How many of the game's balls the player's terminal has acknowledged."""

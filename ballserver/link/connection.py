@@ -40,6 +40,8 @@ class Session:
     waiting: list[incoming.Message] | None = None
     """Messages that came while the hall was judging the hello."""
     admitted: bool = False
+    outbox: list[bytes] = field(default_factory=list)
+    """Messages that go with the rest of this turn's news."""
 
 
 Recognise = Callable[[str], tuple[bytes, int] | None]
@@ -85,9 +87,10 @@ class Connection:
         return message
 
     def send(self, messages: Iterable[bytes]) -> None:
+        """In one write, after whatever the session has waiting to go."""
         if session := self.session:
-            seal = session.channel.seal
-            if data := b"".join([enframe(seal(message)) for message in messages]):
+            seal, outbox, session.outbox = session.channel.seal, session.outbox, []
+            if data := b"".join([enframe(seal(message)) for message in (*outbox, *messages)]):
                 self.port.write(data)
 
     def refuse(self, code: str, now_ms: int) -> None:

@@ -46,6 +46,7 @@ class Floor:
         self._deliveries = Deliveries(courier, lambda command: submit(Request(command), _ignore))
         self._connections: dict[Connection, None] = {}
         self._audience = Audience(hall)
+        self._owed: list[Connection] = []
         self._admitted = self._audience.seats
         self._rations = Rations(clock_ms)
         self._unrecorded: dict[str, str] = {}
@@ -92,6 +93,8 @@ class Floor:
                 elif isinstance(entry, UpdateOrdered):
                     seat.connection.send(self._deliveries.offers(entry))
         self._audience.publish(turn, self._clock_ms())
+        while self._owed:  # A repeated order changes nothing, so its receipt goes alone.
+            self._owed.pop().send(())
         self._record_missed_losses()
 
     def _recognise(self, serial: str) -> tuple[bytes, int] | None:
@@ -171,7 +174,8 @@ class Floor:
         order = message.id if isinstance(message, incoming.Order) else ""
         if sale:
             session.view.bought = sale.game
-            connection.send([outgoing.receipt(self._hall.signer, order, sale)])
+            session.outbox.append(outgoing.receipt(self._hall.signer, order, sale))
+            self._owed.append(connection)
         elif answer.code == UNAVAILABLE:
             # It may be on disk after all. A new link shows the terminal, and it asks again if not.
             self._refuse(connection, UNAVAILABLE)

@@ -1,11 +1,15 @@
 """Games and prizes in the few words that a small screen has room for."""
 
+import re
+
+import re
+
 from ballserver.game.game import Game
 from ballserver.hall import payouts
 from ballserver.hall.state import State
 from ballserver.ledger.money import dollars
 from ballserver.rules import prizes
-from ballserver.rules.game import Prize, Rules
+from ballserver.rules.game import Jackpot, Prize, Rules
 
 
 def is_instant(rules: Rules) -> bool:
@@ -14,7 +18,10 @@ def is_instant(rules: Rules) -> bool:
 
 
 def title_of(pattern_name: str) -> str:
-    words = pattern_name.removeprefix("90-").replace("-", " ")
+    """A spot's name may come this way too, so a run such as 19-36 keeps its hyphen."""
+    words = re.sub(r"(?<!\d)-|-(?!\d)", " ", pattern_name.removeprefix("90-"))
+    words = re.sub(r"(?<=letter )[a-z]\b", lambda letter: letter[0].upper(), words)
+    words = re.sub(r"(?<=letter )\w\b", lambda letter: letter[0].upper(), words)
     return words[:1].upper() + words[1:]
 
 
@@ -36,12 +43,18 @@ def terms(prize: Prize) -> str:
     return " + ".join(filter(None, parts))
 
 
+def jackpot(state: State, game: Game, pool: Jackpot) -> str:
+    calls = state.lineup.jackpot_calls(pool, game.rules)
+    return f"{dollars(payouts.jackpot_cents(state, game, pool))} in {calls}"
+
+
 def prize(state: State, game: Game, index: int, stake_cents: int = 0) -> str:
     """What is being played for: a table's top prize, a jackpot still in reach, or a stage's own."""
     rules = game.rules
     if rules.spots:
-        gaps = (gap for spot in rules.spots for gap in spot.between)
-        return f"Up to {max(each.times for each in (*rules.spots, *gaps)).normalize():f}x"
+        before = game.balls[: rules.balls.before]
+        bets = {bet[1] for spot in rules.spots if (bet := prizes.spot_terms(spot, before))}
+        return f"{'Up to' if len(bets) > 1 else 'Pays'} {max(bets).normalize():f}x" if bets else ""
     if rules.paytable:
         at_cents = stake_cents or max(rules.sales.prices_cents)
         best = max(
@@ -50,8 +63,8 @@ def prize(state: State, game: Game, index: int, stake_cents: int = 0) -> str:
         top = dollars(prizes.prize_cents(best, stake_cents)) if stake_cents else terms(best)
         return f"Up to {top}"
     stage = rules.stages[index]
-    if stage.jackpot and game.call <= (calls := state.lineup.jackpot_calls(stage.jackpot, rules)):
-        return f"{dollars(payouts.jackpot_cents(state, game, stage.jackpot))} in {calls}"
+    if stage.jackpot and game.call <= state.lineup.jackpot_calls(stage.jackpot, rules):
+        return jackpot(state, game, stage.jackpot)
     if game.closed and stake_cents and not stage.prize.free_games:
         return dollars(prizes.prize_cents(stage.prize, stake_cents, game.sales_cents))
     return terms(stage.prize)
@@ -62,7 +75,8 @@ def last_stage(game: Game) -> str:
     if not game.settled:
         return ""
     settled = game.settled[-1]
-    name, wins = pattern(game.rules, settled.stage), settled.wins
+    how, wins = game.rules.stages[settled.stage].wins, settled.wins
+    name = pattern(game.rules, settled.stage) if how == "first" else title_of(how)
     if not wins:
         return f"{name}: no card left to win"
     winners = f"card {wins[0].card}" if len(wins) == 1 else f"{len(wins)} cards"
