@@ -1,8 +1,8 @@
 """The real store on a real SQLite file, with a say in how each commit ends."""
 
 import copy
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import Connection
 
@@ -31,10 +31,12 @@ class Disk(Store):
         disk._through = through
         return disk
 
-    def transaction(self) -> AbstractContextManager[Connection]:  # type: ignore[override]
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
         if not self.powered:
             raise PowerCut
-        return super().transaction()
+        with super().transaction() as connection:
+            yield connection
 
     def commit(self, batch: Batch) -> None:
         if self.powered and self._through and (batch.rows or batch.answers):

@@ -100,11 +100,19 @@ class Station:
         self.cabinet.closed()
 
     def _hear(self, wire: int, data: bytes | None) -> None:
-        if self._wire and wire == self._wires:
-            self._work()
-            if self._wire and wire == self._wires:
-                self.cabinet.receive(data) if data else self._closed()
-                self._work()
+        if not self._is_on(wire):
+            return
+        self._work()  # The time that has passed may make it give up on this wire.
+        if not self._is_on(wire):
+            return
+        if data:
+            self.cabinet.receive(data)
+        else:
+            self._closed()
+        self._work()
+
+    def _is_on(self, wire: int) -> bool:
+        return self._wire is not None and wire == self._wires
 
     def _lose_server(self) -> None:
         """A process that dies closes its sockets. A machine that loses power says nothing."""
