@@ -14,6 +14,7 @@ from firmware.board.wires import *
 from firmware.board.wifi import TcpWire
 class Settings:
     ssid, password, host, port = %r
+    standby_host, standby_port = "", 0
 wire, is_open, unsent = %s, False, b""
 def turn(typed):
     global is_open, unsent
