@@ -18,16 +18,14 @@ from ballserver.journal.entries.hall import KeyChanged
 from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
+from ballserver.versions import read_versioned
 
 VERSION = 1
 MAX_BYTES = 1_000_000
 
 
-class _Versioned(Struct, frozen=True):
+class Keyring(Struct, frozen=True):
     version: int
-
-
-class Keyring(_Versioned, frozen=True):
     origin: str
     signing_key: Hash
     pepper: Hash
@@ -35,16 +33,9 @@ class Keyring(_Versioned, frozen=True):
 
     @classmethod
     def load(cls, path: Path) -> "Keyring":
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES)
-            if msgspec.json.decode(data, type=_Versioned).version > VERSION:
-                raise Refusal("version", f"{path} is from a newer Hardway. Upgrade it.")
-            keyring = msgspec.json.decode(data, type=cls)
-            if all(map(handover.is_sound, keyring.handovers)):
-                return keyring
-        except (FileNotFoundError, ValueError, RecursionError):
-            pass
+        keyring = read_versioned(path, cls, VERSION, MAX_BYTES) if path.exists() else None
+        if keyring and all(map(handover.is_sound, keyring.handovers)):
+            return keyring
         fix = "Put back the copy that you keep of it."
         raise Refusal("key", f"{path} is missing or damaged. {fix}")
 

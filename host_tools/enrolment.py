@@ -1,6 +1,5 @@
 """Making a terminal's keys. It happens on the host, because a terminal has no randomness."""
 
-import os
 from pathlib import Path
 
 import msgspec
@@ -11,9 +10,9 @@ from ballserver import control
 from ballserver.folder import HallFolder
 from ballserver.hall.commands.fleet import EnrolTerminal
 from ballserver.journal.entries.base import Hash
-from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
+from ballserver.versions import read_versioned
 from host_tools.author import author
 
 VERSION = 1
@@ -42,21 +41,10 @@ class Identity(Struct, frozen=True):
 
     @classmethod
     def load(cls, path: Path) -> "Identity":
-        try:
-            with path.open("rb") as file:
-                identity = msgspec.json.decode(file.read(_MAX_FILE_BYTES), type=cls)
-        except msgspec.DecodeError:
-            fix = "Make one with: hardway terminal enroll"
-            raise Refusal("identity", f"{path} is not a terminal's identity. {fix}") from None
-        if identity.version != VERSION:
-            raise Refusal("version", f"{path} is from a newer Hardway. Upgrade it.")
-        return identity
-
-
-def new_identity(hall: Verifier, serial: str, seat: int) -> Identity:
-    seed = os.urandom(32)
-    keys = (hall.public_key, seed, Signer(serial, seed).verifier.public_key, os.urandom(32))
-    return Identity(VERSION, serial, seat, hall.name, *(key.hex() for key in keys))
+        if identity := read_versioned(path, cls, VERSION, _MAX_FILE_BYTES):
+            return identity
+        fix = "Make one with: hardway terminal enroll"
+        raise Refusal("identity", f"{path} is not a terminal's identity. {fix}")
 
 
 def enrol(hall_dir: Path, serial: str, seat: int, *, enable: bool = True, by: str = "") -> Identity:

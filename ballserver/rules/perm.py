@@ -37,16 +37,18 @@ class Perm:
 
     @classmethod
     def decode(cls, data: bytes) -> "Perm":
+        if (named := re.match(rb"hardway-perm,(\d+),", data)) and named[1] != b"%d" % VERSION:
+            raise Refusal("perm", f"This is not a version {VERSION} perm file. Upgrade Hardway.")
         try:
             heading, *rows = data.decode().splitlines()
-            name, version, kind = heading.split(",")
+            _, _, kind = heading.split(",")
             cells = (row.split(",") for row in rows)
             faces = {int(number): bytes(map(int, face)) for number, *face in cells}
+            if named:
+                return cls(kind, faces)
         except ValueError:
-            raise Refusal("perm", "This is not a perm file, or it is damaged.") from None
-        if (name, version) != ("hardway-perm", str(VERSION)):
-            raise Refusal("perm", f"This is not a version {VERSION} perm file. Upgrade Hardway.")
-        return cls(kind, faces)
+            pass
+        raise Refusal("perm", "This is not a perm file, or it is damaged.")
 
 
 def layout_of(kind: str) -> Layout:

@@ -13,6 +13,9 @@ from ballserver.private import write_private
 from ballserver.refusal import Refusal
 from ballserver.updates.network import Network
 from ballserver.updates.release import Release, read_release
+from ballserver.versions import read_versioned
+
+_MAX_SETTINGS_BYTES = 16_384
 
 
 class _SettingsFile(msgspec.Struct):
@@ -41,13 +44,9 @@ class Shelf:
 
     def network(self, label: str) -> Network:
         path = self._find(label, ".json")
-        try:
-            kept = msgspec.json.decode(path.read_bytes(), type=_SettingsFile)
-        except msgspec.DecodeError:
-            raise Refusal("update", f"{path} is damaged. Order the change again.") from None
-        if kept.version != 1:
-            raise Refusal("version", f"{path} is from a newer Hardway. Upgrade it.")
-        return kept.settings
+        if kept := read_versioned(path, _SettingsFile, 1, _MAX_SETTINGS_BYTES):
+            return kept.settings
+        raise Refusal("update", f"{path} is damaged. Order the change again.")
 
     def _put(self, name: str, data: bytes) -> None:
         self._folder.mkdir(mode=0o700, exist_ok=True)

@@ -21,6 +21,7 @@ from ballserver.journal.entries.base import Hash, stamp
 from ballserver.journal.keys import COSIGNS, NAME, Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
+from ballserver.versions import read_versioned
 
 VERSION = 1
 KEY_FILE = "witness.key"
@@ -30,6 +31,7 @@ MAX_INCIDENTS = 100
 """Of each kind for each hall. The first are kept, so that a flood can't push evidence out."""
 
 _MAX_NAME_CHARACTERS = 200
+_MAX_KEY_BYTES = 16_384
 _SCHEMA = f"""
 CREATE TABLE keys (origin TEXT NOT NULL, vkey TEXT PRIMARY KEY);
 CREATE INDEX keys_by_origin ON keys (origin);
@@ -204,12 +206,10 @@ def _write_key(path: Path, key: _KeyFile) -> Verifier:
 
 def _read_key(path: Path) -> _KeyFile:
     try:
-        key = msgspec.json.decode((path / KEY_FILE).read_bytes(), type=_KeyFile)
+        key = read_versioned(path / KEY_FILE, _KeyFile, VERSION, _MAX_KEY_BYTES)
     except (FileNotFoundError, NotADirectoryError):
         fix = f"Check the folder, or make one with: hardway witness init {path} --name NAME"
         raise Refusal("no-witness", f"There is no witness in {path}. {fix}") from None
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        raise Refusal("key", f"{path / KEY_FILE} is damaged. Put back your copy of it.") from None
-    if key.version != VERSION:
-        raise Refusal("version", f"{path / KEY_FILE} is from a newer Hardway. Upgrade it.")
+    if key is None:
+        raise Refusal("key", f"{path / KEY_FILE} is damaged. Put back your copy of it.")
     return key
