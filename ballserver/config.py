@@ -83,6 +83,6 @@ def read_config(path: Path) -> Config:
         if table.get("version", VERSION) != VERSION:
             raise Refusal("version", f"{path} is not version {VERSION}. Upgrade Hardway.")
         return msgspec.convert({key.lower(): value for key, value in table.items()}, Config)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         keys = ", ".join(Config.__struct_fields__)
         raise Refusal("config", f"{path}: {error}. Mend that line; the keys are {keys}.") from None

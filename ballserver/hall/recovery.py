@@ -50,6 +50,8 @@ class Records(Mapping[str, Perm]):
             data = self.kept(PERM, digest)
             if data is None:
                 raise KeyError(digest)
+            if hashlib.sha256(data).hexdigest() != digest:
+                raise self._store.damaged(f"the faces of perm {digest} have changed")
             self._perms[digest] = Perm.decode(data)
             del self._cache[PERM, digest]
         return self._perms[digest]

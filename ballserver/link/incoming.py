@@ -12,7 +12,7 @@ from ballserver.link.channel import BadFrame
 
 MAX_DETAIL_CHARACTERS = 120
 
-Name = Annotated[str, Meta(max_length=80)]
+Name = Annotated[str, Meta(max_length=80, pattern=r"\A[ -~]*\Z")]
 Count = Annotated[int, Meta(ge=0, le=1 << 30)]
 
 
