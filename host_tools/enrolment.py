@@ -1,5 +1,6 @@
 """Making a terminal's keys. It happens on the host, because a terminal has no randomness."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -10,6 +11,7 @@ from ballserver import control
 from ballserver.folder import HallFolder
 from ballserver.hall.commands.fleet import EnrolTerminal
 from ballserver.journal.entries.base import Hash
+from ballserver.journal.keys import Signer, Verifier
 from ballserver.private import write_private
 from ballserver.refusal import Refusal
 from ballserver.versions import read_versioned
@@ -45,6 +47,12 @@ class Identity(Struct, frozen=True):
             return identity
         fix = "Make one with: hardway terminal enroll"
         raise Refusal("identity", f"{path} is not a terminal's identity. {fix}")
+
+
+def new_identity(hall: Verifier, serial: str, seat: int) -> Identity:
+    seed = os.urandom(32)
+    keys = (hall.public_key, seed, Signer(serial, seed).verifier.public_key, os.urandom(32))
+    return Identity(VERSION, serial, seat, hall.name, *(key.hex() for key in keys))
 
 
 def enrol(hall_dir: Path, serial: str, seat: int, *, enable: bool = True, by: str = "") -> Identity:
