@@ -1,5 +1,6 @@
 """Jackpots, games won, tax holds, paytables and the variations with a judge of their own."""
 
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
@@ -9,6 +10,8 @@ from ballserver.hall.commands import caller, manager, seats
 from ballserver.journal.entries import games
 from ballserver.rules import plain
 from ballserver.rules.game import Award, FreeGames, Jackpot, Prize, Stage
+from ballserver.rules.prizes import prize_cents, share_cents
+from ballserver.rules.settings import Settings
 from tests.halls import CATALOGUE, Bench, blower_game, face_of, game, key_in, open_any, sell_to_all
 
 LINE = CATALOGUE.pattern("line")
@@ -71,6 +74,12 @@ def test_a_reportable_prize_waits_for_the_cashier(bench, players, cents, held):
 
     assert bench.state.ledger["held:player:1"] == held
     assert players[0].balance == 99_900 + cents - held
+
+
+def test_the_tax_threshold_goes_by_the_year_on_the_halls_own_clock():
+    settings = Settings(name="Hall", timezone="America/Phoenix")
+    new_year = [datetime(2026, 1, 1, hour, tzinfo=UTC) for hour in (6, 7)]
+    assert [*map(settings.tax_threshold_cents, new_year)] == [120_000, 200_000]
 
 
 def test_prizes_in_one_game_are_added_up_for_tax(bench, players):
@@ -191,3 +200,10 @@ def test_an_interim_prize_is_slept_by_a_player_who_never_presses(bench, players,
 
     settled = next(e for e in bench.entries(games.TableSettled) if e.account == "player:1")
     assert bool(settled.wins) == paid
+
+
+@pytest.mark.parametrize("name", ["reels", "wheel"])
+def test_two_cards_that_end_a_shipped_game_together_both_win_something(name):
+    rules = game(name)
+    cents = prize_cents(rules.stages[0].prize, min(rules.sales.prices_cents))
+    assert share_cents(cents, 1, 2, rules.claims) > 0

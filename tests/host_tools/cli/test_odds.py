@@ -49,7 +49,7 @@ def test_a_name_is_a_pattern_first_and_a_game_on_request():
 def test_a_sheet_adds_up_at_the_price_asked_for():
     sheet = odds("reels", "--price", "$5")
     paid = sum(Fraction(row["exact"]) * row["prize_cents"] / 500 for row in sheet["paytable"])
-    assert (sheet["paytable_paid"], sheet["paid"]) == (float(paid), float(paid + Fraction(1, 50)))
+    assert (sheet["paytable_paid"], sheet["paid"]) == (float(paid), float(paid + Fraction(1, 25)))
 
 
 @pytest.mark.parametrize(
