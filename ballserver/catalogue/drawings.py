@@ -27,7 +27,7 @@ _MOST_DEPTH = 8
 class _Drawing(Struct, frozen=True):
     about: str = ""
     cards: Literal["75-ball", "90-ball"] = "75-ball"
-    grid: str = ""
+    grid: tuple[str, ...] = ()
     of: tuple[str, ...] = ()
     any_rotation: bool = False
     any_position: bool = False
@@ -117,9 +117,10 @@ class PatternBook:
             figures += [patterns.figure_of(shape, layout) for shape in part.pattern.shapes]
         if not figures and "grid" not in table:
             raise node.refusal("a pattern needs a grid, or other patterns listed under 'of'.")
+        rows = _rows(table["grid"]) if "grid" in table else []
         try:
             if "grid" in table:
-                figures += patterns.read_drawing(str(table["grid"].value))
+                figures += patterns.read_drawing("\n".join(str(row.value) for row in rows))
             shapes = patterns.expand(
                 figures,
                 layout,
@@ -132,11 +133,20 @@ class PatternBook:
             soundness.check_pattern(pattern, layout)
         except patterns.Misdrawn as mistake:
             if mistake.row is not None:
-                node = replace(table["grid"], line=table["grid"].line + mistake.row)
+                node = rows[mistake.row]
             raise node.refusal(mistake.message) from None
         except soundness.Unsound as mistake:
             raise node.refusal(mistake.reason) from None
         return Drawn(pattern, drawing.cards, drawing.about)
+
+
+def _rows(grid: Node) -> list[Node]:
+    """Each row with its own line, whether the grid is one text or a list of rows."""
+    return [
+        replace(item, value=row, line=item.line + below)
+        for item in grid.items()
+        for below, row in enumerate(str(item.value).splitlines() or [""])
+    ]
 
 
 def _gather(paths: Iterable[Path]) -> dict[str, Node]:

@@ -13,6 +13,7 @@ from ballserver.rules import soundness
 from ballserver.rules.game import Pattern, Prize, Rules, Spot
 
 _RANGE = re.compile(r"(\d{1,3}) ?[-–] ?(\d{1,3})")
+_SPELT_OUT = re.compile(r"(?<=%) of sales$|(?<=x) stake$")
 _NEED_CARDS = ("stages", "paytable")
 
 
@@ -46,7 +47,7 @@ def _prize(node: Node) -> Prize:
         )
     prize = Prize()
     for text in node.value.lower().replace("×", "x").split("+"):
-        part = replace(node, value=text.strip())
+        part = replace(node, value=_SPELT_OUT.sub("", text.strip()))
         if "%" in text:
             prize = msgspec.structs.replace(
                 prize, sales_percent=prize.sales_percent + number(part, "%")

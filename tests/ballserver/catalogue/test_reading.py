@@ -82,6 +82,21 @@ def test_a_prize_adds_up_its_parts(tmp_path):
     assert rules.stages[0].prize == Prize(cents=1000, sales_percent=20, times=Decimal("1.5"))
 
 
+def test_a_prize_reads_as_the_terminals_print_it(tmp_path):
+    text = 'stages = { pattern = "line", prize = "20% of sales + 1.5x stake" }'
+    prize = changed(tmp_path, "line", text).stages[0].prize
+    assert prize == Prize(sales_percent=20, times=Decimal("1.5"))
+
+
+def test_a_grid_may_be_a_list_of_rows(tmp_path):
+    text = '[own]\ngrid = [\n"X...X",\n".....",\n".....",\n".....",\n"X...X",\n]'
+    write(tmp_path, "patterns/own", text)
+    assert Catalogue(tmp_path).pattern("own").shapes == CATALOGUE.pattern("four-corners").shapes
+    write(tmp_path, "patterns/own", text.replace('"X...X",\n]', '"X..X",\n]'))
+    with pytest.raises(Refusal, match=r"line 8: .*ragged"):
+        Catalogue(tmp_path).pattern("own")
+
+
 def test_extending_merges_tables_replaces_lists_and_false_removes(tmp_path):
     rules = changed(tmp_path, "reels", 'show = false\n[sales]\nprices = "$1"')
     assert (rules.show, rules.sales.prices_cents, rules.sales.gather_ms) == (None, (100,), 400)
