@@ -85,7 +85,7 @@ def _rules(state: State, game: Game) -> Iterator[str]:
     for index, stage in enumerate(rules.stages):
         yield f"{wording.pattern(rules, index)}: {wording.terms(stage.prize)}"
         if stage.jackpot:
-            yield f"Jackpot: {wording.prize(state, game, index)} calls or fewer"
+            yield f"Jackpot: {wording.jackpot(state, game, stage.jackpot)} calls or fewer"
     for row in rules.paytable:
         yield f"{wording.title_of(row.pattern.name)} in {row.within}: {wording.terms(row.prize)}"
     for spot in rules.spots:

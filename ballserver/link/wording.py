@@ -2,8 +2,6 @@
 
 import re
 
-import re
-
 from ballserver.game.game import Game
 from ballserver.hall import payouts
 from ballserver.hall.state import State
@@ -20,7 +18,6 @@ def is_instant(rules: Rules) -> bool:
 def title_of(pattern_name: str) -> str:
     """A spot's name may come this way too, so a run such as 19-36 keeps its hyphen."""
     words = re.sub(r"(?<!\d)-|-(?!\d)", " ", pattern_name.removeprefix("90-"))
-    words = re.sub(r"(?<=letter )[a-z]\b", lambda letter: letter[0].upper(), words)
     words = re.sub(r"(?<=letter )\w\b", lambda letter: letter[0].upper(), words)
     return words[:1].upper() + words[1:]
 
