@@ -74,7 +74,7 @@ def measure_chip(
     balls: Annotated[int, Option(min=1, max=40, help="How many balls to time.")] = 20,
     as_json: AsJson = False,
 ) -> None:
-    """Play a game on the emulated RP2040, and time it. This takes a quarter of an hour or more."""
+    """Play a game on the emulated RP2040, and time it. This takes twenty minutes or more."""
     _check_host(chip=True)
     from host_tools.testbench.figures import measure
 
@@ -111,6 +111,24 @@ def measure_heap(
     rows = [(f"{at + 1}-{at + len(r)}", min(r), median_low(r), max(r)) for at, r in runs.items()]
     print_table(("Games", *numbers), rows, right=numbers)
     print(f"The tick counter had wrapped by game {measured.wrapped_by_game}.")
+
+
+@group.command("play")
+def measure_play(
+    games: Annotated[int, Option(min=1, max=1000)] = 20, as_json: AsJson = False
+) -> None:
+    """Time Class II games on the unix port, from Play to the result, with a rival waiting."""
+    _check_host(chip=False)
+    from host_tools.testbench.on_demand import TARGET_MS, play_to_result
+
+    timed = play_to_result(games)
+    worst = max(timed.samples)
+    if as_json:
+        print_json(timed)
+    else:
+        figures = f"median {timed.median:,.0f} ms, worst {worst:,.0f} ms, target {TARGET_MS:,} ms"
+        print(f"{timed.what}, over {games} emulated games: {figures}.")
+    raise typer.Exit(worst > TARGET_MS)
 
 
 def _progress(text: str) -> None:
