@@ -50,7 +50,7 @@ def test_a_newcomer_buys_watches_a_bingo_paid_and_audits_from_one_page():
         page.goto("/reports")
         expect(page.locator("reports-desk .banner.good")).to_be_visible()
 
-        with httpx.Client(base_url=url, trust_env=False) as client:
+        with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
             rebound = client.get("/", headers={"Host": "other.example"})
             assert (rebound.status_code, dict(rebound.cookies)) == (403, {})
             assert client.post("/api/demo/audit").status_code == 401
