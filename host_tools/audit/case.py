@@ -26,6 +26,8 @@ class Race(Struct):
     """Each call after which the hall drew another ball, and the line of that ball."""
     inherits: bool = False
     """Whether it began with no ball of its own, so that a claim needed no last number."""
+    righted: set[int] = set()
+    """Cards that could claim as it began, where that was with a correction."""
     slept: dict[int, int] = {}
     """The call at which each card was first recorded as slept."""
 

@@ -83,6 +83,8 @@ def _check_turn(case: Case, entry: games.BallCalled | games.BallKeyed) -> None:
     race = case.watch(game).race
     if not race.moved_on:
         race.inherits = not winners.has_own_ball(game)
+        if game.righted and game.stage:
+            race.righted = winners.claimable(game, game.stage, game.cards)
     race.moved_on.setdefault(game.call, case.line)
 
 

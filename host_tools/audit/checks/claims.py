@@ -95,7 +95,7 @@ def check_no_bingo_passed(case: Case, game: Game) -> dict[int, list[int]]:
     contenders = winners.contenders(game, stage)
     passed: dict[int, set[int]] = {}
     for card, calls in contenders.items():
-        call = _first_chance(game, race, calls)
+        call = _first_chance(game, race, card, calls)
         if call in race.moved_on and _is_awaited(game, card) and race.slept.get(card) != call:
             passed.setdefault(call, set()).add(card)
     if passed:
@@ -128,10 +128,10 @@ def _check_no_survivor_passed(game: Game, stage: Stage, race: Race) -> None:
                 raise _passed_over(game, stage, race, call, cards)
 
 
-def _first_chance(game: Game, race: Race, calls: list[int]) -> int:
+def _first_chance(game: Game, race: Race, card: int, calls: list[int]) -> int:
     """The first call of the race on which a card with these completions could claim, or -1."""
     start = min(race.moved_on, default=game.call)
-    if game.rules.claims.last_number and not race.inherits:
+    if game.rules.claims.last_number and not (race.inherits or card in race.righted):
         return min((call for call in calls if call >= start), default=-1)
     return max(min(calls), start)
 

@@ -222,6 +222,8 @@ def test_a_corrected_ball_counts_as_the_last_number(bench, players, tmp_path, sl
         bench.do(caller.KeyBall(later[1]))
 
     assert players[0].claim(started).code == code
+    if slept:  # A slept card holds the game only once, so the hall calls on past its next line.
+        key_in(bench, started, [*face_of(started, players[0])[5:10], later[2]])
     bench.play_out(started)
     assert audit(bench.export(tmp_path / "export"), Trust()).findings == []
 
