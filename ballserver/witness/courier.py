@@ -92,12 +92,14 @@ class Courier:
         return self._server.hall.state.settings.witness_key
 
     def _waiting(self) -> list[tuple[str, Draw]]:
-        return [
+        """Oldest first: to the audit, a draw that later ones overtook has been withheld."""
+        waiting = (
             (game.id, draw)
             for game in self._server.hall.state.lineup.games.values()
             for draw in game.draws.values()
             if draw.book and draw.witness_key and not draw.chain
-        ]
+        )
+        return sorted(waiting, key=lambda each: each[1].book_size)
 
     async def _attempt(self) -> bool:
         try:

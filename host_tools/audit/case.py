@@ -10,6 +10,7 @@ from ballserver.game.game import Game
 from ballserver.hall.state import State
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.keys import is_signed
+from ballserver.rules.game import Jackpot
 from ballserver.rules.perm import Perm
 from host_tools.audit import wording
 from host_tools.audit.breach import Breach
@@ -38,8 +39,10 @@ class Void(Struct):
     line: int
     time: str
     what: str
-    outcome: str = ""
-    accounts: tuple[str, ...] = ()
+    coming: tuple[int, ...] | None = None
+    """The balls that were still to be called, once they are revealed."""
+    faces: dict[int, bytes] = {}
+    """What revealed draws would have dealt."""
 
 
 class Watch(Struct):
@@ -50,6 +53,8 @@ class Watch(Struct):
     """Of the game's latest entry."""
     race: Race
     void: Void | None = None
+    lost: tuple[str, ...] = ()
+    """The draws that were open when the hall was restored. No other may be abandoned."""
     abandoned: bool = False
 
 
@@ -61,6 +66,10 @@ class Memory(Struct):
     time: str = ""
     sealed_size: int = 0
     """How many lines the latest sound seal covers."""
+    witnessed: dict[str, int] = {}
+    """For each witness's key, the largest book that it has signed."""
+    jackpots: dict[str, Jackpot] = {}
+    """The terms on which each was last offered."""
     caveats: list[str] = []
     """What the audit that saved this had to take on the export's word."""
 

@@ -16,6 +16,7 @@ ExceptionKind = Literal[
     "clock",
     "void-sale",
     "adjustment",
+    "jackpot",
     "variance",
     "lone-payout",
     "exclusion",

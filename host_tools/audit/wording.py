@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import Struct
+
 from ballserver.journal.entries.games import Win
 from ballserver.ledger import accounts
 from ballserver.ledger.money import dollars
@@ -50,6 +52,12 @@ def pattern(stage: Stage) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def changes(old: Struct, new: Struct) -> str:
+    """Empty if there are none."""
+    pairs = ((name, getattr(old, name), getattr(new, name)) for name in old.__struct_fields__)
+    return ", ".join(f"{name} from {was} to {now}" for name, was, now in pairs if was != now)
 
 
 def awards(wins: Iterable[Win]) -> str:

@@ -93,7 +93,8 @@ def test_a_restore_refunds_open_games_audits_clean_and_plays_on(tmp_path, name, 
         new.play(name)
         report = new.audit(hall=old.folder.verifier())
         assert (report.findings, report.counts.games) == ([], 1)
-        assert "restore" in {each.kind for each in report.exceptions}
+        kinds = [each.kind for each in report.exceptions]
+        assert (kinds.count("restore"), kinds.count("abandoned")) == (1, len(unrevealed))
 
 
 def test_a_backup_is_of_one_moment_while_the_hall_goes_on_writing(hall, tmp_path):

@@ -49,8 +49,10 @@ def made(case: Case, entry: games.ClaimMade) -> None:
 def refused(case: Case, entry: games.ClaimRefused) -> None:
     game = case.game(entry)
     hand = game.hands.get(entry.account)
-    cards = entry.cards or tuple(hand.cards if hand else ())
-    _check_held(game, entry.account, cards)
+    held = tuple(hand.cards if hand else ())
+    _check_held(game, entry.account, entry.cards or held)
+    # A caller checks one card, but a player's press claims for them all.
+    cards = entry.cards if entry.cards and entry.by != games.PLAYER else held
     if game.stage and (good := winners.claimable(game, game.stage, cards)):
         raise Breach(
             f"A good claim was refused in game {game.id}: {winners.named(game, good)} had won "

@@ -8,9 +8,8 @@ from ballserver.journal.entries import draws, games
 from ballserver.rules import cards
 from ballserver.rules.cards import Face
 from firmware.wire.frames import statement
-from host_tools.audit import winners
 from host_tools.audit.breach import Breach, need
-from host_tools.audit.case import Case
+from host_tools.audit.case import Case, Void
 from host_tools.audit.checks.progress import is_decided
 from host_tools.audit.checks.table import checks
 
@@ -106,6 +105,8 @@ def sealed(case: Case, entry: draws.DrawSealed) -> None:
             f"{rewritten}.",
             "book",
         )
+        signed_size = memory.witnessed.get(draw.witness_key, 0)
+        memory.witnessed[draw.witness_key] = max(signed_size, draw.book_size)
     else:
         need(
             not entry.witness,
@@ -152,32 +153,21 @@ def revealed(case: Case, entry: draws.DrawRevealed) -> None:
         "chose its own.",
     )
     case.counts.draws += 1
+    void = case.watch(game).void
     if draw.decides in ("card", "horses"):
-        used = _check_faces(game, draw, order.balls)
+        used = _check_faces(game, draw, order.balls, void)
     else:
         used = draw.called
         need(game.void or is_decided(game), f"Draw {draw.id} was revealed in mid-game.")
-        foresee(case, game, draw, order.balls)
+        if void and draw.decides == "balls":
+            void.coming = tuple(draw.numbers[number - 1] for number in order.balls[used:])
     need(
         entry.balls == order.balls[:used],
         f"The balls listed in the reveal of draw {draw.id} are not the {used} that it gave.",
     )
 
 
-def foresee(case: Case, game: Game, draw: Draw | None = None, order: tuple[int, ...] = ()) -> None:
-    """Work out who would have won a void game, from its balls and the rest of a draw's order."""
-    void = case.watch(game).void
-    faces_known = bool(game.rules.spots) or all(card.face for card in game.cards.values())
-    if void and game.closed and faces_known and (draw is None or draw.decides == "balls"):
-        coming = [draw.numbers[number - 1] for number in order[draw.called :]] if draw else []
-        prizes = list(winners.had_it_gone_on(game, [*game.balls, *coming]))
-        void.accounts = tuple(account for _, accounts in prizes for account in accounts)
-        if prizes or draw:
-            outcome = "; ".join(what for what, _ in prizes) or "nobody would have won"
-            void.outcome = f"Had it gone on, {outcome}."
-
-
-def _check_faces(game: Game, draw: Draw, order: tuple[int, ...]) -> int:
+def _check_faces(game: Game, draw: Draw, order: tuple[int, ...], void: Void | None) -> int:
     """Returns how many of the draw's balls the deal used."""
     faces: dict[int, Face]
     if draw.decides == "card":
@@ -187,6 +177,8 @@ def _check_faces(game: Game, draw: Draw, order: tuple[int, ...]) -> int:
         faces = {card: cards.horse_face(order[at]) for at, card in enumerate(sorted(game.cards))}
         used = len(faces)
     if game.void and not any(game.cards[card].face for card in faces):
+        if void:
+            void.faces |= faces
         return 0
     for card, face in faces.items():
         need(
@@ -205,11 +197,16 @@ def abandoned(case: Case, entry: draws.DrawAbandoned) -> None:
         f"Game {game.id} was played to the end and paid, and then its draw was abandoned rather "
         "than revealed. Nothing shows that its balls were fair.",
     )
+    need(
+        draw.id in case.watch(game).lost,
+        f"Draw {draw.id} was abandoned unrevealed, though no restore from backup lost its secret. "
+        "That hides whether its balls were fair, and who would have won.",
+    )
     case.watch(game).abandoned = True
     paid = " Prizes had been paid on its balls." * any(hand.wins for hand in game.hands.values())
     case.note(
         "abandoned",
-        f"Draw {draw.id} was abandoned unrevealed, as after a restore from backup, so it can't be "
+        f"Draw {draw.id} was abandoned unrevealed after a restore from backup, so it can't be "
         f"recomputed and nobody can say who would have won.{paid}",
         game.id,
         game.hands,

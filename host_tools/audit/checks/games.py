@@ -1,6 +1,8 @@
 """A game opens under published rules, pays what they say, and ends with its draws revealed."""
 
-from ballserver.game.game import Game
+from msgspec.structs import replace
+
+from ballserver.game.game import Draw, Game
 from ballserver.hall import payouts
 from ballserver.hall.claims import awaited_daubs
 from ballserver.journal.entries import games
@@ -10,8 +12,7 @@ from host_tools.audit import winners, wording
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case, Race, Void, Watch
 from host_tools.audit.checks import claims
-from host_tools.audit.checks.draws import foresee
-from host_tools.audit.checks.progress import in_play, is_decided, wants_balls
+from host_tools.audit.checks.progress import check_floor_free, in_play, is_decided, wants_balls
 from host_tools.audit.checks.table import checks
 from host_tools.audit.wording import awards, counted, party
 
@@ -45,6 +46,8 @@ def closed(case: Case, entry: games.GameClosed) -> None:
     game = case.game(entry)
     least = game.rules.sales.least_players
     need(game.selling and not game.standing, f"Game {game.id} closed when it was not on sale.")
+    if game.on_floor:
+        check_floor_free(case, f"Game {game.id} began")
     need(
         len(game.hands) >= least,
         f"Game {game.id} went ahead with {counted(len(game.hands), 'player')}, and its rules need "
@@ -73,6 +76,7 @@ def stage_settled(case: Case, entry: games.StageSettled) -> None:
         f"{name} is recorded as the wrong stage, or with the wrong outcome for its jackpot.",
     )
     _note_unclaimed(case, game, stage, contenders)
+    _note_late(case, game, stage, contenders)
     case.watch(game).race = Race()
 
 
@@ -87,6 +91,25 @@ def _note_unclaimed(case: Case, game: Game, stage: Stage, made: dict[int, list[i
             game.id,
             [account],
         )
+
+
+def _note_late(case: Case, game: Game, stage: Stage, made: dict[int, list[int]]) -> None:
+    """A bingo that was slept and then paid, where a claim in time would have won more."""
+    slept, lineup = case.watch(game).race.slept, case.state.lineup
+    within = lineup.jackpot_calls(stage.jackpot, game.rules) if stage.jackpot else 0
+    for account, cards in winners.holders(game, slept.keys() & game.claims.keys()).items():
+        call = min(slept[card] for card in cards)
+        others = (card for card in game.claims if game.cards[card].account != account)
+        overtaken = any(min(made[card]) > call for card in others)
+        if (missed := call <= within < game.call) or overtaken:
+            case.note(
+                "unclaimed",
+                f"{party(account)} had {wording.pattern(stage)} on call {call} of game {game.id} "
+                f"with {wording.cards(cards)}, but its claim is on record only on call "
+                f"{game.call}. That cost it {'the jackpot' if missed else 'a whole share'}.",
+                game.id,
+                [account],
+            )
 
 
 @checks(games.TableSettled)
@@ -133,7 +156,6 @@ def voided(case: Case, entry: games.GameVoided) -> None:
         f"“{entry.reason}”. {refund} went back to {counted(len(game.hands), 'player')}."
     )
     case.watch(game).void = Void(case.line, entry.time, what)
-    foresee(case, game)
 
 
 @checks(games.GameEnded)
@@ -154,8 +176,10 @@ def left_open(case: Case, game: Game) -> None:
     The hall reveals a draw in the same commit that decides its game, and an export never splits a
     commit. Only a witness that has not answered can leave a void game's draw unrevealed.
     """
-    watch = case.watch(game)
-    if game.void and any(d.witness_key and d.book and not d.chain for d in game.draws.values()):
+    watch, session = case.watch(game), case.state.lineup.session
+    unsealed = [d for d in game.draws.values() if d.witness_key and d.book and not d.chain]
+    if game.void and unsealed:
+        _check_not_withheld(case, unsealed, watch.void)
         _note_void(case, game, "Its draw is still waiting for the witness, and is not revealed.")
     elif game.void or is_decided(game):
         _check_revealed(game, watch.line)
@@ -163,8 +187,26 @@ def left_open(case: Case, game: Game) -> None:
     elif game.closed or (game.standing and game.last_card):
         claims.check_no_bingo_passed(case, game)
         what = f"Game {game.id} ({game.rules.title}) was still in play when the export was taken"
+        idle = f"{counted(case.state.tree.size - watch.line, 'line')} after its last entry"
         later = "A later export must show it finished and any draw revealed."
-        case.note("unfinished", f"{what}. {later}", game.id, at=watch)
+        case.note("unfinished", f"{what}, {idle}. {later}", game.id, at=watch)
+    elif game.hands and not (session and session.session == game.session):
+        raise Breach(
+            f"Cards were sold for game {game.id}, but its session closed with the game neither "
+            "played nor refunded.",
+            line=watch.line,
+        )
+
+
+def _check_not_withheld(case: Case, unsealed: list[Draw], void: Void | None) -> None:
+    """The hall asks for its oldest books first, so no later answer can overtake them."""
+    for draw in unsealed:
+        if void and case.memory.witnessed.get(draw.witness_key, 0) > void.line:
+            raise Breach(
+                f"Draw {draw.id} was voided and never sealed, as if its witness were away, but "
+                "the same witness has signed later draws. That hides who would have won.",
+                line=void.line,
+            )
 
 
 def _check_revealed(game: Game, line: int | None = None) -> None:
@@ -178,5 +220,20 @@ def _check_revealed(game: Game, line: int | None = None) -> None:
 
 def _note_void(case: Case, game: Game, more: str = "") -> None:
     if void := case.watch(game).void:
-        what = " ".join(filter(None, [void.what, void.outcome, more]))
-        case.note("void", what, game.id, void.accounts, at=void)
+        outcome, accounts = _foresee(game, void)
+        what = " ".join(filter(None, [void.what, outcome, more]))
+        case.note("void", what, game.id, accounts, at=void)
+
+
+def _foresee(game: Game, void: Void) -> tuple[str, list[str]]:
+    """Who would have won a void game, as far as its balls and its revealed draws tell."""
+    cards = {n: replace(card, face=void.faces.get(n, card.face)) for n, card in game.cards.items()}
+    faces_known = bool(game.rules.spots) or all(card.face for card in cards.values())
+    if not (cards and faces_known and (game.closed or game.standing)):
+        return "", []
+    balls = [*game.balls, *(void.coming or ())]
+    prizes = list(winners.had_it_gone_on(replace(game, cards=cards), balls))
+    if not (prizes or game.standing or void.coming is not None):
+        return "", []
+    outcome = "; ".join(what for what, _ in prizes) or "nobody would have won"
+    return f"Had it gone on, {outcome}.", [each for _, accounts in prizes for each in accounts]

@@ -4,12 +4,16 @@ from zoneinfo import ZoneInfo
 
 from ballserver.journal import merkle
 from ballserver.journal.entries import hall
+from ballserver.ledger import accounts
+from ballserver.ledger.money import dollars
 from ballserver.refusal import Refusal
 from ballserver.rules import soundness
+from ballserver.rules.game import Jackpot
 from ballserver.rules.programme import Programme
-from host_tools.audit import parsing, perms
+from host_tools.audit import parsing, perms, wording
 from host_tools.audit.breach import Breach, Halt, need
 from host_tools.audit.case import Case
+from host_tools.audit.checks.progress import check_floor_free
 from host_tools.audit.checks.table import checks
 
 
@@ -35,6 +39,10 @@ def configured(case: Case, entry: hall.HallConfigured) -> None:
     if old and new != old:
         change = f"changed the witness to key {new}" if new else "switched the witness off"
         case.note("witness", f"{entry.by or 'Somebody'} {change}. Its key had been {old}.")
+    before, after = (each.tax_thresholds_cents for each in (case.state.settings, entry.settings))
+    if before != after and case.state.ledger.balances:
+        held = wording.listed(f"{dollars(after[year])} for {year}" for year in sorted(after))
+        case.note("desk-rules", f"{entry.by or 'Somebody'} set the tax thresholds to {held}.")
 
 
 @checks(hall.ProfileSet)
@@ -50,7 +58,7 @@ def profile_set(case: Case, entry: hall.ProfileSet) -> None:
 @checks(hall.RulesPublished)
 def rules_published(case: Case, entry: hall.RulesPublished) -> None:
     try:
-        soundness.check(entry.rules)
+        soundness.check_playable(entry.rules)
     except Refusal as refusal:
         raise Halt(f"The rules of {entry.rules.title} can't be played: {refusal}") from None
     need(
@@ -58,6 +66,10 @@ def rules_published(case: Case, entry: hall.RulesPublished) -> None:
         f"The rules of {entry.rules.title} were changed, but published under the digest of other "
         "rules, so that games would seem to be played by rules that they were not.",
     )
+    try:
+        soundness.check_prizes(entry.rules)
+    except Refusal as refusal:
+        raise Breach(f"The prizes of {entry.rules.title} are unsound: {refusal}") from None
 
 
 @checks(hall.PermRegistered)
@@ -102,6 +114,19 @@ def session_opened(case: Case, entry: hall.SessionOpened) -> None:
         soundness.check_programme(programme)
     except Refusal as refusal:
         raise Breach(f"The programme of session {entry.session} is unsound: {refusal}") from None
+    for stage in (stage for game in programme.games for stage in game.stages):
+        if stage.jackpot:
+            _note_new_terms(case, entry, stage.jackpot)
+
+
+def _note_new_terms(case: Case, entry: hall.SessionOpened, jackpot: Jackpot) -> None:
+    """A pool that players built could be put out of their reach, or within a friend's."""
+    before = case.memory.jackpots.get(jackpot.name, jackpot)
+    case.memory.jackpots[jackpot.name] = jackpot
+    if changes := wording.changes(before, jackpot):
+        pool = accounts.jackpot(jackpot.name)
+        what = f"{wording.party(pool)}, which held {dollars(case.state.ledger[pool])}"
+        case.note("jackpot", f"{entry.by or 'Somebody'} changed the terms of {what}: {changes}.")
 
 
 @checks(hall.SessionClosed)
@@ -112,6 +137,7 @@ def session_closed(case: Case, entry: hall.SessionClosed) -> None:
         f"Session {entry.session} was closed, but it was not open.",
         "session",
     )
+    check_floor_free(case, f"Session {entry.session} was closed")
 
 
 def _between_sessions(case: Case, what: str) -> None:

@@ -27,6 +27,8 @@ def key_changed(case: Case, entry: hall.KeyChanged) -> None:
 @checks(desk.HallRestored)
 def restored(case: Case, entry: desk.HallRestored) -> None:
     state = case.state
+    for game, watch in case.memory.watches.items():
+        watch.lost = tuple(state.lineup.games[game].draws)
     since_backup = [each for each in state.handovers if each.time == entry.time]
     need(
         since_backup

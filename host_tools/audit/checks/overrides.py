@@ -9,7 +9,7 @@ from host_tools.audit.case import Case
 from host_tools.audit.checks.desk import as_the_hall_must, check_signed, was_voided
 from host_tools.audit.checks.money import check_account, is_by_staff
 from host_tools.audit.checks.table import checks
-from host_tools.audit.wording import party
+from host_tools.audit.wording import changes, party
 
 
 @checks(desk.SaleVoided)
@@ -68,14 +68,8 @@ def exclusion_lifted(case: Case, entry: money.ExclusionLifted) -> None:
 
 @checks(desk.DeskRulesSet)
 def rules_set(case: Case, entry: desk.DeskRulesSet) -> None:
-    old = case.state.desk.rules
-    changes = [
-        f"{name} from {getattr(old, name)} to {getattr(entry.rules, name)}"
-        for name in old.__struct_fields__
-        if getattr(old, name) != getattr(entry.rules, name)
-    ]
-    if changes:
-        case.note("desk-rules", f"{entry.by} changed the desk's rules: {', '.join(changes)}.")
+    if changed := changes(case.state.desk.rules, entry.rules):
+        case.note("desk-rules", f"{entry.by} changed the desk's rules: {changed}.")
 
 
 @checks(desk.BallsChecked)

@@ -23,6 +23,13 @@ def in_play(case: Case, entry: GameEntry, what: str) -> Game:
     raise Breach(f"{what} in game {game.id} {when}.")
 
 
+def check_floor_free(case: Case, what: str) -> None:
+    """A game that is never finished is never paid, and its draw is never revealed."""
+    playing = case.state.lineup.playing
+    if playing and playing not in case.doubted:
+        raise Breach(f"{what} while game {playing} was left unfinished, neither paid nor voided.")
+
+
 def wants_balls(game: Game) -> bool:
     balls = game.rules.balls
     return bool(game.stage) or game.call < max((balls.before, *balls.releases))

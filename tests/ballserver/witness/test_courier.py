@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, suppress
 import pytest
 
 from ballserver.config import Address, Config
-from ballserver.hall.commands.manager import Start
+from ballserver.hall.commands.manager import CloseSession, Start
 from ballserver.journal.checkpoint import Note
 from ballserver.journal.entries import draws, games
 from ballserver.refusal import Refusal
@@ -169,6 +169,23 @@ def test_draws_that_close_together_are_sealed_in_few_commits(tmp_path, witness, 
     hall.serve(story)
     assert [count for count in seals if count] == [8, 8, 4]
     assert not hall.findings()
+
+
+def test_the_oldest_book_is_sealed_first_whichever_game_it_is_in(tmp_path, witness):
+    hall = Hall(tmp_path / "hall", witness)
+    with Bench(hall.folder.path) as bench:
+        bench.do(CloseSession())
+        first = bench.open_session(QUICK, "roulette")
+        for each in (bench.state.lineup.on_sale()[1], first):
+            for player in hall.players:
+                bench.ask(player.order(each)).checked()
+            bench.play_until(each, "witness")
+
+    hall.serve(lambda: hall.ended(first.id))
+
+    with Bench(hall.folder.path) as bench:
+        closed, sealed = (bench.entries(kind) for kind in (draws.DrawClosed, draws.DrawSealed))
+    assert [each.draw for each in sealed] == [each.draw for each in closed]
 
 
 def test_a_game_waits_for_its_witness_through_a_restart_and_then_goes_ahead(hall):

@@ -103,6 +103,15 @@ def test_a_refused_good_claim_is_found(crook):
     crook.caught(f"A good claim was refused in game g1: account {account[-1]} (card")
 
 
+def test_a_press_judged_on_a_losing_card_alone_is_found(crook):
+    game, _, account = at_the_bingo(crook)
+    loser = min({*game.hands[account].cards} - crook.hall.situation.judge(game).claimable())
+    crook.forge(
+        games.ClaimRefused(account, (loser,), game.call, 0, "false-alarm", "player", game=game.id)
+    )
+    crook.caught("A good claim was refused")
+
+
 def test_a_false_claim_taken_is_found(crook):
     game = crook.sell()
     crook.play_to_ball(game, 2)

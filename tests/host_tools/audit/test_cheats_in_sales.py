@@ -1,5 +1,7 @@
 """The cards played must be the cards ordered and paid for, under the rules that were published."""
 
+from unittest import mock
+
 import pytest
 from msgspec.structs import replace
 
@@ -11,6 +13,7 @@ from ballserver.rules import perm
 from ballserver.rules.game import Prize
 from ballserver.rules.profile import Profile
 from tests.halls import CATALOGUE, open_any
+from tests.halls import game as rules_of
 
 
 def signed_sale(player, game, cards, **fields):
@@ -178,6 +181,17 @@ def test_a_game_opened_again_under_other_rules_is_found(crook):
     crook.write(hall.RulesPublished(rules.digest, rules))
     crook.forge(games.GameOpened("s1", rules.digest, game.perm, game=game.id))
     crook.caught("was opened again")
+
+
+def test_a_prize_that_cannot_be_won_is_found_and_the_audit_goes_on(crook):
+    stage = rules_of("progressive").stages[0]
+    never = replace(stage, jackpot=replace(stage.jackpot, within=2))
+    with mock.patch("ballserver.rules.soundness.check_prizes"):
+        crook.open_session(rules_of("progressive", stages=(never,)))
+    crook.play("progressive")
+    crook.lie = crook.line_of(hall.RulesPublished)
+    report = crook.caught("this jackpot can't be won")
+    assert (report.complete, report.counts.games) == (True, 1)
 
 
 def test_a_session_against_the_profile_in_force_is_found(crook):
