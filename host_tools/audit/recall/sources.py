@@ -91,6 +91,8 @@ class _Exported:
                 return
             if number > start and likely(line):
                 entry = parsing.parse(line)
+                if parsing.parse_time(entry.time) is None:
+                    raise Halt(f"The time on line {number} is not a date and time in UTC.")
                 of_game = game is None or getattr(entry, "game", None) == game
                 if of_game and isinstance(entry, kinds or Entry):
                     yield number, entry

@@ -100,6 +100,25 @@ def test_an_altered_export_is_not_retold(copy):
 
 
 @pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [
+        (b'"game.opened"', b'"rules":"', b'"rules":"00'),
+        (b'"cards.sold"', b'"cards":[', b'"cards":[9999,'),
+        (b'"ball.called"', b'"time":"', b'"time":"soon '),
+        (b'"ball.called"', b'"draw":"', b'"draw":"other-'),
+        (b'"hall.configured"', b'"UTC"', b'"America"'),
+    ],
+)
+def test_a_signed_export_that_makes_no_sense_is_refused(evening, copy, kind, old, new):
+    lines = lines_of(copy)
+    at = next(at for at, line in enumerate(lines) if kind in line and (b'"g1"' in line or at < 3))
+    lines[at] = lines[at].replace(old, new, 1)
+    put_lines(copy, lines, evening.hall.signer)
+    with pytest.raises(Refusal):
+        list(text(recall(copy, Question(game="g1"))))
+
+
+@pytest.mark.parametrize(
     "name", ["ninety-ball", "double-action", "words", "death", "quick-shot", "reels", "acey-deucey"]
 )
 def test_every_kind_of_card_is_retold_with_what_it_was_paid(tmp_path, name):
