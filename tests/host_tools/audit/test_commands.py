@@ -3,29 +3,35 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 from ballserver.refusal import Refusal
 from host_tools.audit import trust
+from host_tools.cli.audit import app
 from tests.host_tools.audit.copies import lines_of, put_lines
 from tests.host_tools.audit.dishonest import WITNESS, WITNESS_KEY
 from tests.tools import hardway
 
 
 def test_a_running_hall_is_exported_audited_and_recalled(floor, tmp_path):
+    def run(*words):
+        ran = CliRunner().invoke(app, [*map(str, words)], catch_exceptions=False)
+        assert (ran.exit_code, ran.stderr) == (0, "")
+        return ran.stdout
+
     floor.play()
     out, state = floor.out, tmp_path / "state"
-    assert hardway("export", floor.folder.path, out).returncode == 0
-    ran = hardway("audit", out, "--key", out / "hall.vkey", "--save", state, "--json")
-    report = json.loads(ran.stdout)
-    assert (ran.returncode, ran.stderr, report["ok"], report["findings"]) == (0, "", True, [])
+    run("export", floor.folder.path, out)
+    report = json.loads(run("audit", out, "--key", out / "hall.vkey", "--save", state, "--json"))
+    assert (report["ok"], report["findings"]) == (True, [])
 
     floor.play()
     month, page = tmp_path / "month", tmp_path / "report.html"
-    assert hardway("export", floor.folder.path, month, "--since", out).returncode == 0
-    ran = hardway("audit", month, "--resume", state, "--report", page, "--account", 1)
-    assert (ran.returncode, ran.stdout.splitlines()[0]) == (0, "PASSED: NO FINDINGS")
+    run("export", floor.folder.path, month, "--since", out)
+    printed = run("audit", month, "--resume", state, "--report", page, "--account", 1)
+    assert printed.splitlines()[0] == "PASSED: NO FINDINGS"
     assert b'"game":"g2"' in page.read_bytes()
-    assert hardway("recall", floor.folder.path, "--seat", 1).stdout.startswith("Game g2, Any Line")
+    assert run("recall", floor.folder.path, "--seat", 1).startswith("Game g2, Any Line")
 
 
 def test_a_finding_is_exit_status_1_with_its_line(copy):
