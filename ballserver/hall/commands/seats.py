@@ -5,8 +5,10 @@ import re
 
 from ballserver.game.game import Game
 from ballserver.hall.commands.base import Command, enrolled, player_account
+from ballserver.hall.fleet import Terminal
 from ballserver.hall.situation import PIN, Decision, Keep, Situation
 from ballserver.journal.entries import fleet, games, money
+from ballserver.journal.entries.base import HALL
 from ballserver.journal.entries.games import PLAYER
 from ballserver.ledger import accounts
 from ballserver.refusal import Refusal
@@ -121,8 +123,18 @@ def _take_seat(s: Situation, serial: str, account: str, by: str) -> Decision:
         s.state.fleet.terminal_of(account),
     )
     if earlier and earlier.serial != serial:
-        return [fleet.SeatLeft(account, by, terminal=earlier.serial), taken]
+        left = fleet.SeatLeft(account, by, terminal=earlier.serial)
+        return [*_retire_if_failed(s, earlier), left, taken]
     return [taken]
+
+
+def _retire_if_failed(s: Situation, terminal: Terminal) -> Decision:
+    """A terminal that died under a player's cards leaves play before they move to another."""
+    died = terminal.enabled and terminal.link and not terminal.linked
+    if not (died and s.state.lineup.games_of(terminal.account)):
+        return []
+    reason = "It failed in play, and its cards were moved"
+    return [fleet.TerminalSet(False, terminal.mode, reason, HALL, terminal=terminal.serial)]
 
 
 def _pin_digest(s: Situation, account: str, pin: str) -> bytes:

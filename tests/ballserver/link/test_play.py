@@ -6,9 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from ballserver.hall.commands import caller, cashier, seats
-from ballserver.journal.entries import draws
+from ballserver.journal.entries import draws, fleet
 from ballserver.link.outgoing import plain
 from tests.halls import CATALOGUE, PIN, game
+from tests.served import eventually
 
 
 def start_manual_game(hall, rules, cards=2):
@@ -112,6 +113,34 @@ def test_cards_follow_a_player_to_another_terminal_and_leave_the_first(hall):
     assert new.until("cards") == old.last("cards")
 
 
+@pytest.mark.parametrize("failed", [True, False])
+def test_a_failed_terminal_leaves_play_before_its_cards_move(hall, failed):
+    old, _ = start_manual_game(hall, game("line"))
+    hall.seat(3, assign=False)
+    if failed:
+        old.close()
+        eventually(lambda: hall.entries(fleet.LinkLost))
+
+    moved = hall.do(seats.AssignSeat(1, "T3")).entries
+
+    assert [*map(type, moved)] == [*[fleet.TerminalSet] * failed, fleet.SeatLeft, fleet.SeatTaken]
+    assert hall.state.fleet.terminals["T1"].in_service is not failed
+
+
+def test_links_boots_doors_and_faults_are_journalled(hall):
+    peer = hall.connect(hall.seat(1))
+    events = ["boot", "door-opened", "door-closed", "fault", "fault-cleared"]
+    for what in events:
+        peer.send("event", what=what, detail="")
+    eventually(lambda: len(hall.entries(fleet.TerminalReported)) == len(events))
+    peer.close()
+    eventually(lambda: hall.entries(fleet.LinkLost))
+
+    made, *reported, lost = hall.entries(fleet.LinkMade, fleet.TerminalReported, fleet.LinkLost)
+
+    assert (made.terminal, [each.what for each in reported], lost.terminal) == ("T1", events, "T1")
+
+
 def test_the_largest_hand_and_pattern_fit_their_frames(hall):
     most_shapes = max(
         (CATALOGUE.pattern(name) for name in CATALOGUE.pattern_names() if "90" not in name),
@@ -152,9 +181,13 @@ def test_a_terminal_recalls_its_last_five_games_and_transfers(hall):
     out = peer.until("page")
 
     assert latest["count"] == 5
+    for fact in ("From ", "To ", "Balance before $", "Balance after $", "Stake $"):
+        assert any(line.startswith(fact) for line in latest["lines"]), fact
     assert f"Balls: {' '.join(map(str, peer.checked_balls()))}" in latest["lines"]
     assert latest["lines"][-1].startswith(f"Card {card}: ")
     assert (out["title"], len(out["lines"])) == ("Money out", 5)
+    peer.send("ask", topic="transfers", index=0)
+    assert peer.until("page")["title"] == "Money in"
     peer.send("lock")
     peer.until("player", locked=True)
     peer.send("ask", topic="games", index=0)
