@@ -90,6 +90,7 @@ def test_each_role_may_do_only_its_own_work(desk):
         caller.KeyBall: "cal",
         caller.VoidGame: "boss sue cal",
         fleet.EnrolTerminal: "boss tec",
+        fleet.SetTerminal: "boss tec",
         fleet.ApproveFirmware: "boss",
         fleet.Connect: "",
         cashier.ReturnCards: "",

@@ -1,10 +1,12 @@
 """What the store and start-up guarantee."""
 
+import shutil
 import stat
 
 import msgspec
 import pytest
 
+from ballserver.folder import HallFolder
 from ballserver.hall.commands import cashier, manager
 from ballserver.journal.entries import draws
 from ballserver.refusal import Refusal
@@ -124,3 +126,16 @@ def test_real_money_never_becomes_play_money(bench, players):
     bench.do(manager.SetProfile(CATALOGUE.profile("washington")))
     bench.restart()
     assert bench.state.profile.name == "washington"
+
+
+def test_no_secret_repeats_after_a_restart_or_on_a_copy_of_the_hall(tmp_path):
+    with Bench(tmp_path / "hall") as bench:
+        player = bench.player()
+        bench.open_session("quick-shot")
+    shutil.copytree(tmp_path / "hall", tmp_path / "copy")
+    commitments = []
+    # On PostgreSQL the copy shares the database, and so is one more restart.
+    for name in ("hall", "hall", "copy"):
+        with HallFolder(tmp_path / name).writer() as bench.hall:
+            commitments.append(player.buy().get(draws.DrawCommitted).commitment)
+    assert len(set(commitments)) == 3

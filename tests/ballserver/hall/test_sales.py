@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from ballserver.hall.commands import caller, fleet
+from ballserver.hall.commands import caller, fleet, seats
 from ballserver.journal.entries import games
 from tests.halls import game, refusal
 
@@ -92,6 +92,15 @@ def test_a_terminal_out_of_service_buys_nothing(bench, players, command):
     bench.do(command)
 
     assert refusal(bench, players[0].order(line)) == "out-of-service"
+
+
+def test_a_terminal_that_is_only_enrolled_buys_nothing_until_it_is_enabled(bench, players):
+    line, key = bench.open_session("line"), players[0].signer.verifier.public_key
+    bench.do(fleet.EnrolTerminal("T1", 1, key, bytes(32), enable=False))
+    bench.do(seats.AssignSeat(1, "T1"))
+    assert refusal(bench, players[0].order(line)) == "out-of-service"
+    bench.do(fleet.SetTerminal("T1"))
+    players[0].buy()
 
 
 def test_the_limit_counts_cards_already_held(bench, players):

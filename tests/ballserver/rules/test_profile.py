@@ -68,6 +68,11 @@ def test_play_on_demand_needs_both_presses_and_the_floor_needs_one(tmp_path):
         assert broken("tribal-class-ii", game) == {"one_touch"}
 
 
+def test_arizona_allows_only_what_stands_in_for_paper():
+    refused = set().union(*(broken("arizona-charitable", name) for name in CATALOGUE.game_names()))
+    assert refused >= {"pre_drawn", "one_touch", "solo", "reels", "on_demand", "table_games"}
+
+
 def test_arizona_caps_each_game_and_the_session(tmp_path):
     def paying(prize):
         return changed(tmp_path, "line", f'stages = {{ pattern = "line", prize = "{prize}" }}')

@@ -1,7 +1,7 @@
 """Signing in and out, the idle lock, and what can be read from the menu."""
 
 from firmware.terminal.halt import halt
-from tests.firmware.terminal.bench import ABOUT, Bench, Deal, face, player, refused
+from tests.firmware.terminal.bench import ABOUT, Bench, Deal, face, offer, player, refused
 
 ON_MICROPYTHON = True
 
@@ -83,6 +83,30 @@ def test_rules_are_within_reach_of_the_lobby_and_of_a_game():
     bench.press("BACK").choose("Rules of all games").choose("Regular Bingo")
     topics = [ask["topic"] for ask in bench.sent("ask")]
     assert topics == ["rules:regular", "rules:g1", "rules:regular"]
+
+
+def test_the_buttons_are_explained_in_the_lobby_and_in_a_game():
+    for messages in ([], Deal([face(0)]).opening()):
+        bench = Bench().connect(*messages).press("MENU").choose("Buttons and marks")
+        assert "Each button does what" in " ".join(bench.body["lines"])
+
+
+def test_the_notices_are_in_the_regulations_words():
+    assert Bench().connect(offers=[offer(long_odds=True)]).screen["notices"] == [
+        "Malfunctions void all prizes and plays",
+        "Actual Prizes Determined by Bingo Play. Other Displays for Entertainment Only",
+        "Odds of winning the advertised top prize exceeds 100 million to one",
+    ]
+
+
+def test_balance_stake_and_result_are_shown_and_the_lobby_has_the_last_games():
+    deal = Deal([face(0)])
+    bench = Bench().connect(*deal.opening()).tell(player(balance_cents=1234))
+    assert (bench.screen["balance"], bench.body["stake"]) == ("$12.34", "$1.00")
+    assert bench.tell(deal.result(250)).screen["status"] == "You won $2.50: Any line"
+    last = {"title": "Line", "stake_cents": 100, "prize_cents": 250}
+    bench.tell(player(last=last)).press("LOBBY")
+    assert bench.screen["status"] == "Last game: staked $1.00, won $2.50 (Line)"
 
 
 def test_staff_can_read_the_serial_number_the_whole_digest_and_the_transfers():
