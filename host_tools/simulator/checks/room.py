@@ -54,6 +54,7 @@ class Room:
                 return [entry["account"]]
             case "game.voided" if table:
                 table.hands.clear()
+                table.closed = True  # It has yet to end, perhaps waiting for the witness.
             case "game.ended" if table:
                 return list(self.tables.pop(entry["game"]).hands)
             case _ if "terminal" in entry:
