@@ -65,7 +65,9 @@ def settings_of(rules: Rules, catalogue: Catalogue) -> Settings:
     return table(rules)
 
 
-def save(folder: Path, name: str, settings: Settings, profile: Profile | None) -> str:
+def save(
+    folder: Path, name: str, based_on: str, settings: Settings, profile: Profile | None
+) -> str:
     """Keep it only if a hall under this profile could open it. Returns the name it is kept by."""
     name = document.slug(name)
     if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", name):
@@ -82,6 +84,8 @@ def save(folder: Path, name: str, settings: Settings, profile: Profile | None) -
     if profile:
         profile.check(programme)
     own = {document.slug(p.stem): p for kind, p in catalogue.own_files() if kind == "programme"}
+    if name in own and name != document.slug(based_on):
+        raise Refusal("exists", f"There is already a programme {name}. Choose another name.")
     path = own.get(name, folder / "programmes" / f"{name}.toml")
     path.parent.mkdir(exist_ok=True)
     write_private(path, data)

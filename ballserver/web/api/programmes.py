@@ -1,8 +1,10 @@
 """Building a programme from another. Whatever the form doesn't show of a game is kept as it was."""
 
+import hashlib
 from itertools import count
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -12,6 +14,7 @@ from ballserver.hall.commands import manager
 from ballserver.ledger.money import dollars, parse_amount
 from ballserver.refusal import Refusal
 from ballserver.rules.game import Rules
+from ballserver.rules.programme import Programme
 from ballserver.rules.soundness import MOST_GAMES
 from ballserver.web import programme_file
 from ballserver.web.programme_file import Settings, prize_text, settings_of
@@ -46,6 +49,8 @@ class PackageLine(Body, frozen=True):
 class Draft(Body, frozen=True):
     name: str
     based_on: str
+    base_digest: str
+    """Of that programme as it was read, since the games are known by their places in it."""
     caller: Literal["automatic", "live"]
     games: Annotated[tuple[GameLine, ...], Meta(max_length=MOST_GAMES)]
     packages: tuple[PackageLine, ...]
@@ -88,6 +93,7 @@ async def programme(visit: Visit, name: str) -> Draft:
     return Draft(
         name=found.name,
         based_on=found.name,
+        base_digest=_digest(found),
         caller=found.caller,
         games=tuple(_line(place, rules) for place, rules in enumerate(found.games)),
         packages=tuple(
@@ -99,18 +105,22 @@ async def programme(visit: Visit, name: str) -> Draft:
 
 @routes.post("/programmes", manager.OpenSession)
 async def save_programme(visit: Visit, body: Draft) -> Saved:
-    """Check a draft whole, and write it to the hall's programmes folder, over any of its name."""
+    """Check a draft whole, and write it to the hall's programmes folder."""
     folder, profile = visit.console.server.folder.path, visit.state.profile
 
     def save() -> Saved:
         settings = _settings(body, Catalogue(folder))
-        return Saved(programme_file.save(folder, body.name, settings, profile))
+        return Saved(programme_file.save(folder, body.name, body.based_on, settings, profile))
 
     return await visit.slowly(save)
 
 
 def _catalogue(visit: Visit) -> Catalogue:
     return Catalogue(visit.console.server.folder.path)
+
+
+def _digest(programme: Programme) -> str:
+    return hashlib.sha256(msgspec.json.encode(programme)).hexdigest()
 
 
 def _line(source: int | str, rules: Rules) -> GameLine:
@@ -121,6 +131,8 @@ def _line(source: int | str, rules: Rules) -> GameLine:
 
 def _settings(draft: Draft, known: Catalogue) -> Settings:
     base = known.programme(listed(draft.based_on))
+    if _digest(base) != draft.base_digest:
+        raise Refusal("stale", f"{base.name} has been saved since you opened it. Open it again.")
     games: list[Settings] = []
     for place, line in enumerate(draft.games, 1):
         try:
@@ -129,7 +141,7 @@ def _settings(draft: Draft, known: Catalogue) -> Settings:
             elif 0 <= line.source < len(base.games):
                 rules = base.games[line.source]
             else:
-                raise Refusal("stale", f"{base.name} has changed since. Open it again.")
+                raise Refusal("no-game", f"{base.name} has no game at place {line.source}.")
             taken = {each["name"] for each in games}
             names = (rules.name if n == 1 else f"{rules.name}-{n}" for n in count(1))
             name = next(name for name in names if name not in taken)

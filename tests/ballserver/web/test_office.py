@@ -58,6 +58,17 @@ def test_a_draft_changes_only_what_was_typed_and_can_be_opened(hall, manager):
     assert tomllib.loads(saved.read_text())["version"] == 1
 
 
+def test_a_draft_replaces_only_the_programme_that_it_was_read_from(manager):
+    charity = manager.get("/api/programmes/charity").json() | {"name": "Friday"}
+    manager.do("programmes", **charity)
+    assert manager.refusal("programmes", **charity)["code"] == "exists"
+
+    friday = manager.get("/api/programmes/friday").json()
+    friday["games"].reverse()
+    manager.do("programmes", **friday)
+    assert manager.refusal("programmes", **friday)["code"] == "stale"
+
+
 def test_a_bad_draft_names_its_game_and_saves_nothing(hall, manager):
     def refusal(name="mine", **stage):
         draft = manager.get("/api/programmes/charity").json()
