@@ -52,8 +52,9 @@ def check_working(state: State, drawer: str, paying_cents: int = 0) -> None:
         return
     if state.desk.drawers[drawer].stopped:
         raise Refusal("counting", f"Drawer {drawer} is being counted. Close it and open another.")
-    if paying_cents > (cents := holds_cents(state, drawer)):
-        short = f"Drawer {drawer} holds {dollars(cents)}, not {dollars(paying_cents)}."
+    if paying_cents > holds_cents(state, drawer):
+        # Its cashier counts it blind, so isn't told what it should hold.
+        short = f"Drawer {drawer} holds less than {dollars(paying_cents)}."
         raise Refusal("drawer-short", f"{short} Fill it from the safe, or take out less.")
 
 

@@ -76,6 +76,8 @@ def test_a_count_is_blind_and_its_second_is_another_persons(hall, cashier):
         return client.get("/api/drawers").json()["drawers"][0]["holds_cents"]
 
     assert (holds(cashier), holds(hall.client("supervisor"))) == (None, 1_000_000)
+    too_much = cashier.refusal("drawers/drop", drawer="front", amount="20,000")
+    assert (too_much["code"], "10,000" in too_much["message"]) == ("drawer-short", False)
     count = {"drawer": "front", "amount": "9,995"}
     cashier.do("drawers/count", **count)
 
