@@ -1,17 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt --editable
 
 .PHONY: setup demo test test-postgresql lint
 
-setup: .venv/.ready
+setup: .venv/.tools
 
-.venv/.ready: pyproject.toml constraints.txt
+# The demo needs only the product, so a newcomer doesn't wait for the test tools.
+.venv/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) .
 	$(BIN)/hardway setup
 	touch $@
 
-demo: setup
+.venv/.tools: .venv/.product
+	$(INSTALL) '.[dev]'
+	touch $@
+
+demo: .venv/.product
 	@exec $(BIN)/hardway demo
 
 test: setup

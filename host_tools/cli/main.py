@@ -2,7 +2,7 @@
 
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from ballserver.refusal import Refusal
 
@@ -48,6 +48,22 @@ def build() -> "typer.Typer":
     )
     for name in _MODULES:
         app.add_typer(import_module(f"host_tools.cli.{name}").app)
+
+    def say_version(wanted: bool) -> None:
+        if wanted:
+            from importlib.metadata import version
+
+            print(f"hardway {version('hardway')}")
+            raise typer.Exit
+
+    @app.callback()
+    def options(
+        _: Annotated[
+            bool, typer.Option("--version", callback=say_version, help="Show the version.")
+        ] = False,
+    ) -> None:
+        pass
+
     return app
 
 

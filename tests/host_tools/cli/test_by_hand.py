@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
+from importlib.metadata import version
 
 import grimp
 import pytest
@@ -140,6 +141,10 @@ def test_a_refusal_is_one_json_object_too(tmp_path):
     result = hardway("status", "--hall", tmp_path, "--json")
 
     assert (result.returncode, json.loads(result.stdout)["code"]) == (1, "no-hall")
+
+
+def test_the_command_says_its_version():
+    assert hardway("--version").stdout == f"hardway {version('hardway')}\n"
 
 
 def test_help_imports_none_of_the_heavy_libraries():
