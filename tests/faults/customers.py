@@ -10,6 +10,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
+import msgspec
+
 from ballserver import control
 from ballserver.config import Address
 from ballserver.hall.commands import cashier
@@ -84,7 +86,7 @@ class Customers:
             kind, cents = (cashier.CashOut, 7) if number % 3 == 2 else (cashier.Deposit, 101)
             command = kind(f"cash-{number}", 1 + number % accounts, cents, by="cashier")
             while not self._stopping.wait(_PAUSE_S):
-                answer = control._ask_server(self._folder, Request(command))
+                answer = control._ask_server(self._folder, msgspec.json.encode(Request(command)))
                 if answer and answer.code == UNAVAILABLE:
                     self.counts[UNAVAILABLE] += 1
                 elif answer:
