@@ -17,7 +17,7 @@ BUGS = {}
 
 
 def breaks(invariant, first=0):
-    """`first` is a seed that met the bug when it was planted, which keeps the search short."""
+    """`first` is a seed near one that meets the bug, which keeps the search short."""
     return lambda plant: BUGS.setdefault(plant.__name__, (plant, invariant, first))
 
 
@@ -109,9 +109,9 @@ def a_terminal_does_not_send_an_unanswered_order_again(patch):
     patch(Seat, "_take_ready", forgetful)
 
 
-@breaks("no-lost-bingo", first=22)
-def a_player_who_is_cut_off_is_taken_to_be_asleep(patch):
-    patch(Situation, "could_press", lambda *_: True)
+@breaks("no-lost-bingo", first=1)
+def a_claim_is_dropped_without_a_word(patch):
+    patch("ballserver.hall.commands.play.Claim.decide", lambda *_: [])
 
 
 @breaks("audit", first=1)
@@ -126,8 +126,7 @@ def test_a_planted_bug_is_caught(bug, premises, monkeypatch):
     plant(lambda *where: monkeypatch.setattr(*where))
 
     seeds = range(first, first + MOST_SEEDS)
-    caught = next(filter(None, (run_seed(seed, premises).violation for seed in seeds)), None)
+    violations = filter(None, (run_seed(seed, premises).violation for seed in seeds))
 
-    print(bug, caught)
-    assert caught
-    assert caught.invariant == invariant, caught.problem
+    # On some seeds another invariant, or the audit, gets there first.
+    assert invariant in (violation.invariant for violation in violations)
