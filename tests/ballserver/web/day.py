@@ -70,6 +70,8 @@ class Day:
             printed, self.url = self.stack.enter_context(
                 hardway_serving("serve", self.hall.path, *ports)
             )
+            self.key = self.folder / "hall.vkey"
+            self.key.write_text(json.loads(made.stdout)["key"])
             self.port = int(re.search(r"Terminals connect to \S+:(\d+)", printed)[1])
             self.manager = self.sign_in("manager", json.loads(made.stdout)["password"])
             self.television = self.stack.enter_context(window(self.browser, self.url, 1280, 720))
@@ -84,8 +86,9 @@ class Day:
             self.call_blower_game()
             self.void_game()
             self.pay_winners()
+            self.prove_a_game()
             self.close_the_night()
-            return self.audit(json.loads(made.stdout)["key"])
+            return self.audit()
 
     def sign_in(self, login, password=PASSWORD):
         page = self.stack.enter_context(window(self.browser, self.url))
@@ -288,6 +291,16 @@ class Day:
             answer(page, "Pay out")
             receipt(page, name, "New balance$0.00")
 
+    def prove_a_game(self):
+        page = self.cashier
+        press(page, "Proof")
+        page.get_by_role("dialog").get_by_role("combobox").select_option("g1")
+        with page.expect_download() as proof:
+            answer(page, "Save the proof")
+        checked = hardway("proof", "check", proof.value.path(), "--key", self.key, "--json")
+        proven = json.loads(checked.stdout)
+        assert (proven["ok"], proven["title"], len(proven["cards"])) == (True, "Postage Stamp", 3)
+
     def close_the_night(self):
         page = self.manager
         press(page, "Close session")
@@ -312,16 +325,13 @@ class Day:
             shown = page.get_by_role("region", name=report.inner_text(), exact=True)
             expect(shown.locator(".banner.good")).to_be_visible()
 
-    def audit(self, key):
+    def audit(self):
         visit(self.manager, "Audit")
         with self.manager.expect_download() as export:
             self.manager.get_by_role("link", name="Download the export").click()
         with zipfile.ZipFile(export.value.path()) as archive:
             archive.extractall(self.folder / "export")
-        (self.folder / "hall.vkey").write_text(key)
-        audited = hardway(
-            "audit", self.folder / "export", "--key", self.folder / "hall.vkey", "--json"
-        )
+        audited = hardway("audit", self.folder / "export", "--key", self.key, "--json")
         return json.loads(audited.stdout)
 
 

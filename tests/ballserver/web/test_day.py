@@ -1,6 +1,9 @@
+import pytest
+
 from tests.ballserver.web.day import Day
 
 
+@pytest.mark.timeout(900)  # Four pages and two terminals crawl on a busy machine.
 def test_a_whole_session_ends_with_balanced_reports_and_a_clean_audit(browser, tmp_path):
     report = Day(browser, tmp_path).work()
 

@@ -1,8 +1,9 @@
 // What the cashier asks before changing an account.
 
 import { amount, ask, field, pair, reason, say, signOff, tick, whole } from "../parts/forms.js";
-import { post } from "../parts/hall.js";
+import { download, post } from "../parts/hall.js";
 import { h } from "../parts/view.js";
+import { moment } from "../parts/words.js";
 
 const ID_KINDS = ["Driver's license", "State ID", "Tribal ID", "Passport", "Military ID"];
 const EXCLUSIONS = [
@@ -52,6 +53,21 @@ export const openAccount = (needsId, name) =>
     verb: "Open the account",
     to: "accounts/open",
   });
+
+export function saveProof({ player, statement }) {
+  const purchases = statement.filter(({ what }) => what === "purchase").reverse();
+  const games = new Map(
+    purchases.map(({ game, time }) => [game, `${game}, bought ${moment(time)}`]),
+  );
+  if (!games.size) return say("This player has bought no cards yet.", "bad");
+  return ask({
+    title: "Proof of a game",
+    note: "With this file and “hardway proof check”, the player can check a finished game.",
+    fields: field("Game", "game", { options: [...games] }),
+    verb: "Save the proof",
+    to: (query) => download(`accounts/${player.number}/proof`, query),
+  });
+}
 
 /** Each takes the account as the API gives it. */
 const about = (question, done) => async (account) => {

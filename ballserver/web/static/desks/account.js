@@ -2,7 +2,7 @@
 // With `brief`, only the balance and the everyday buttons.
 
 import { button, told } from "../parts/forms.js";
-import { Live, download, get, may } from "../parts/hall.js";
+import { Live, get, may } from "../parts/hall.js";
 import { badge, figure, table } from "../parts/layout.js";
 import { showStatement, statementTable } from "../parts/slips.js";
 import { h } from "../parts/view.js";
@@ -20,7 +20,7 @@ class PlayerAccount extends Live {
   view({ account, counter, path }) {
     if (this.hasAttribute("brief")) return [sums(account), everyday(account, counter)];
     const { player, statement } = account;
-    const whole = async () => showStatement(await get(path, { lines: 1000 }));
+    const whole = (use) => () => told(get(path, { lines: 1000 }).then(use));
     return [
       h("header", h("h2", player.holder.name), badge(`Account ${player.number}`)),
       warnings(account),
@@ -28,16 +28,16 @@ class PlayerAccount extends Live {
       everyday(account, counter),
       occasional(account),
       holdings(player),
-      h("header", h("h3", "Latest money"), button("Statement", whole)),
-      statementTable(statement.toReversed(), (line) => proof(player, line)),
+      h(
+        "header",
+        h("h3", "Latest money"),
+        button("Proof", whole(forms.saveProof)),
+        button("Statement", whole(showStatement)),
+      ),
+      statementTable(statement.toReversed()),
     ];
   }
 }
-
-/** A file with which the player can check one game for themselves. */
-const proof = ({ number }, { what, game }) =>
-  what === "purchase" &&
-  button("Proof", () => told(download(`accounts/${number}/proof`, { game })));
 
 function warnings(account) {
   const { player, seat, linked, locked } = account;

@@ -48,15 +48,14 @@ export async function askForCash(question, done) {
   return handled;
 }
 
-export const statementTable = (lines, offer) =>
+export const statementTable = (lines) =>
   table(
-    ["When", "What", ">Amount", ">Balance", ...(offer ? [""] : [])],
+    ["When", "What", ">Amount", ">Balance"],
     lines.map(({ time, what, game, cents, balance_cents }) => [
       moment(time),
       `${titled(what)}${game && `, game ${game}`}`,
       dollars(cents),
       dollars(balance_cents),
-      ...(offer ? [offer({ what, game })] : []),
     ]),
     "No money has moved yet.",
   );
