@@ -72,7 +72,7 @@ def restore(
     )
     print(f"It goes on as {restored.origin}. Replace your copy of {hall.key_file}.")
     if note:
-        print("No game can start until the regulator has an export, and runs: witness accept")
+        print("Send the regulator an export. No game can start until they accept it.")
     if restored.voided:
         print(f"These games were open, and are void and refunded: {', '.join(restored.voided)}.")
     if restored.set_aside:

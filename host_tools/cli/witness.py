@@ -119,7 +119,7 @@ def accept(
 
     with _opened(folder) as register:
         lost = accepting.accept(register, export, text(reason, "the reason"))
-    print(f"The witness accepts the restored hall, which lacks {lost:,} lines that it had seen.")
+    print(f"The witness accepts the restored hall, which lacks {lost:,} of the lines it saw.")
 
 
 @group.command()

@@ -16,12 +16,13 @@ def key_changed(case: Case, entry: hall.KeyChanged) -> None:
         "The hall's key was changed without the signatures of both the old key and the new.",
     )
     need(entry.new not in keys, "The hall went back to a key or an origin that it had given up.")
-    what = "key" if entry.origin == entry.old_origin else "origin"
-    case.note(
-        "new-key",
-        f"{entry.by or 'Somebody'} changed the hall's {what}. Audit later exports with the "
-        f"hall.vkey of this one, since whoever has the old key could still sign in its name.",
-    )
+    change = f"origin to {entry.origin}."
+    if entry.hall_key != entry.old_key:
+        change = (
+            "key. Audit later exports with the hall.vkey of this one, since whoever has the old "
+            "key could still sign in its name."
+        )
+    case.note("new-key", f"{entry.by or 'Somebody'} changed the hall's {change}")
 
 
 @checks(desk.HallRestored)
@@ -41,7 +42,7 @@ def restored(case: Case, entry: desk.HallRestored) -> None:
         "The hall was restored from a backup without naming the last checkpoint of its witness.",
     )
     seen = Note.parse(entry.witnessed.encode()).checkpoint.size if entry.witnessed else 0
-    lost = f" The witness had seen {seen - entry.lines:,} more lines." * (seen > entry.lines)
+    lost = f" The witness had seen as far as line {seen:,}." * (seen > entry.lines)
     case.note(
         "restore",
         f"{entry.by} restored the hall from a backup made at {entry.backed_up}. Whatever happened "
