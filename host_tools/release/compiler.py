@@ -18,12 +18,14 @@ from ballserver.refusal import Refusal
 from ballserver.updates.release import ANY, LOADER, NATIVE, Release, read_release
 from host_tools.micropython import cache_folder
 from host_tools.release.folding import fold
+from host_tools.release.shortening import shorten
 
 SOURCE = Path(firmware.__file__).parent
 
 _PACKAGING = ("manifest.py", "package.json")
 _MACHINE_CODE = re.compile(rb"^\s*@micropython\.(viper|native)\b", re.MULTILINE)
 _CACHED_BUILDS = 40
+_LEAN, _TRACEABLE = "-O3", "-O0"
 
 
 def sources(test: bool = False, folder: Path = SOURCE) -> dict[str, bytes]:
@@ -53,15 +55,16 @@ def build(
 ) -> Release:
     """The firmware in `folder`, numbered like this package unless `version` says otherwise.
 
-    Line numbers for tracebacks cost heap, so by default only a test build has them.
+    Line numbers and private names cost heap, so by default only a test build keeps them.
     """
-    level = "-O0" if (test if line_numbers is None else line_numbers) else "-O3"
+    level = _TRACEABLE if (test if line_numbers is None else line_numbers) else _LEAN
     version = version or package_version()
     if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,6}){2}", version):
         raise Refusal("version", f"{version!r} is not a version. Write one like 1.4.0.")
     kind, inputs = "test" if test else "release", sources(test, folder)
     recipe = (metadata.version("mpy-cross"), NATIVE, level, Path(__file__).read_bytes())
-    inputs = {name: fold(data) if _is_compiled(name) else data for name, data in inputs.items()}
+    modules = {name: fold(data) for name, data in inputs.items() if _is_compiled(name)}
+    inputs |= shorten(modules) if level == _LEAN else modules
     key = sha256(repr((recipe, version, kind, inputs)).encode()).hexdigest()
     cached = cache_folder() / "firmware" / f"{key}.zip"
     try:
@@ -100,8 +103,10 @@ def _compile(path: str, source: bytes, arch: str, level: str, scratch: Path) -> 
 
     (scratch / "in.py").write_bytes(source)
     target = [] if arch == ANY else [f"-march={arch}"]
+    # A board keeps both a module's source name and the path it came from, unless they are one.
+    source_name = f"/slot/{path[:-2]}mpy" if level == _LEAN else path
     # Relative names keep the build folder out of the output.
-    arguments = [*target, level, "-s", path, "-o", "out.mpy", "in.py"]
+    arguments = [*target, level, "-s", source_name, "-o", "out.mpy", "in.py"]
     compiler = mpy_cross.run(*arguments, cwd=scratch, stderr=subprocess.PIPE, text=True)
     complaint = compiler.communicate()[1].replace("in.py", path).strip()
     if compiler.returncode:
