@@ -13,6 +13,7 @@ import gc
 import io
 import json
 import os
+import struct
 import sys
 from hashlib import sha256
 
@@ -29,6 +30,8 @@ _MAX_MANIFEST_BYTES = 65536
 _TRIAL_WATCHDOG_MS = 8000
 _GARBAGE_BYTES = 8192  # collecting this often packs modules together as they load
 _ENOENT = 2
+_KEY_BYTES = 6
+_EXTENT = ">II"  # offset and size; a folder's offset is 0
 
 
 class Image:
@@ -49,11 +52,11 @@ class Image:
             self._check(file, 32 + int(size), salvage)
 
     def _check(self, file: "BinaryIO", manifest_end: int, salvage: bool) -> None:
-        # Only a line at a time is held, and the index is one string: the heap is precious.
+        # Only a line at a time is held, and the index is one short string: the heap is precious.
         heading = file.readline(200)
         manifest = sha256(heading)
         _, _, self.version, self.build = heading.decode().split()
-        self.index = "\n"
+        self.index = b""
         at, offset = file.tell(), manifest_end
         while at < manifest_end:
             file.seek(at)
@@ -63,13 +66,23 @@ class Image:
             expected, size, arch, name = line.decode().split()
             if arch in ("any", self.arch):
                 if _hash(file, offset, int(size)) == expected:
-                    self.index += "/%s %d %s\n" % (name, offset, size)
+                    self._list("/" + name, offset, int(size))
                 elif not salvage:
                     raise ValueError(name + " is damaged")
                 offset += int(size)
         if file.seek(0, 2) != offset and not salvage:
             raise ValueError("wrong length")
         self.digest = manifest.digest().hex()
+
+    def _list(self, path: str, offset: int, size: int) -> None:
+        """Add a file to the index, with any of its folders that are new."""
+        while path and (key := _key(path)) not in self.index:
+            self.index += key + struct.pack(_EXTENT, offset, size)
+            path, offset, size = path[: path.rfind("/")], 0, 0
+
+
+def _key(path: str) -> bytes:
+    return sha256(path.encode()).digest()[:_KEY_BYTES]
 
 
 def _hash(file: "BinaryIO", offset: int, size: int) -> str:
@@ -130,18 +143,20 @@ class _Folder:
         pass
 
     def open(self, path: str, _: str = "") -> _Member:
-        at = self._index.find("\n" + path + " ")
-        if at < 0:
-            if self._twin:
-                return self._twin.open(path)
-            raise OSError(_ENOENT)
-        _, offset, size = self._index[at : self._index.find("\n", at + 1)].split()
-        return _Member(self._file, int(offset), int(size))
+        return _Member(*self._find(path))
 
     def stat(self, path: str) -> "tuple[int, ...]":
-        if "\n" + path + "/" in self._index:
-            return (0x4000,) + (0,) * 9
-        return (0x8000, 0, 0, 0, 0, 0, self.open(path).seek(0, 2), 0, 0, 0)
+        _, offset, size = self._find(path)
+        return (0x8000 if offset else 0x4000, 0, 0, 0, 0, 0, size, 0, 0, 0)
+
+    def _find(self, path: str) -> "tuple[BinaryIO, int, int]":
+        at = self._index.find(_key(path))
+        if at >= 0:
+            offset, size = struct.unpack_from(_EXTENT, self._index, at + _KEY_BYTES)
+            return self._file, offset, size
+        if self._twin:
+            return self._twin._find(path)
+        raise OSError(_ENOENT)
 
 
 class Boot:
