@@ -6,6 +6,7 @@ import sys
 import machine
 
 from firmware.board.annunciator import Annunciator
+from firmware.board.clock import ticks_diff, ticks_ms
 from firmware.board.display import Display
 from firmware.board.switches import Buttons, Switch
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from firmware.testing.channel import Channel
 
 _WATCHDOG_MS = 8000  # An RP2040's longest is 8,388.
+_COLLECT_MS = 2000
 
 
 class Hardware:
@@ -29,6 +31,7 @@ class Hardware:
         self.annunciator = Annunciator(board)
         self._door = None if board.door is None else Switch(board.door, True, self._door_moved)
         self.door_open = self._door is not None and not self._door.closed
+        self._collected_ms: int | None = None
         self._channel: Channel | None = None
         try:
             from firmware.testing import channel
@@ -46,12 +49,20 @@ class Hardware:
         return self._channel.sift(typed) if typed and self._channel else typed
 
     def idle(self) -> None:
+        """Garbage goes now, while nobody waits, rather than in the middle of the next ball."""
         redrawn, self.display.changed = self.display.changed, False
         if self._channel:
             self._channel.idle(redrawn)
-        if redrawn:  # Now, while nobody waits, rather than in the middle of the next ball.
+        if redrawn:
+            self._collected_ms = None  # Due at the next turn, after a look at the buttons.
+        elif self._collection_due():
             gc.collect()
+            self._collected_ms = ticks_ms()
         machine.idle()
+
+    def _collection_due(self) -> bool:
+        last_ms = self._collected_ms
+        return last_ms is None or ticks_diff(ticks_ms(), last_ms) >= _COLLECT_MS
 
     def _door_moved(self, closed: bool, at_ms: int) -> None:
         self.door_open = not closed

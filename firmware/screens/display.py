@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _PACKAGE = "firmware.screens"
 _PASSING = ("chips", "form", "keypad", "lists", "notice", "page", "panels", "shows", "test_card")
+_IMPORTS = {"play": ("squares", "cards", "balls")}  # too many to load in one slice
 
 
 def paint_whole(glass: "Glass", view: "View") -> None:
@@ -52,6 +53,7 @@ class Display:
         self._frame = Frame(self._pen)
         self._painted: dict[Box, Part] = {}
         self._painter = ""
+        self._unloaded: tuple[str, ...] = ()
         self._waiting: list[Part] = []  # the next to paint is last
         self._send((None, (0, 0, glass.width, glass.height)))
 
@@ -60,19 +62,24 @@ class Display:
         return bool(self._waiting)
 
     def prepare(self, view: "View") -> bool:
-        """Load the view's painter. True if that was needed: it is a slice of work in itself."""
-        if view.body.painter == self._painter:
-            return False
-        self._painter = view.body.painter
-        passing.forget(_PACKAGE, _PASSING)
-        self._pen.forget_fonts()
-        passing.load(_PACKAGE, self._painter)
-        return True
+        """Load one module or font that the view needs, a slice of work in itself. False if none."""
+        name = view.body.painter
+        if name != self._painter:
+            self._painter, self._unloaded = name, _IMPORTS.get(name, ()) + (name,)
+            passing.forget(_PACKAGE, _PASSING)
+            self._pen.forget_fonts()
+        if self._unloaded:
+            passing.load(_PACKAGE, self._unloaded[0])
+            self._unloaded = self._unloaded[1:]
+            return True
+        painter = passing.load(_PACKAGE, name)
+        return hasattr(painter, "fonts") and self._pen.load_one(painter.fonts(view.body))
 
     def show(self, view: "View") -> None:
         """The body's first part comes first, then the keys, the rest of it, and the frame."""
         frame, painted = self._frame, self._painted
-        self.prepare(view)
+        while self.prepare(view):
+            pass
         painter = passing.load(_PACKAGE, self._painter)
         parts = painter.parts(self._pen, frame.body(view.long_odds), view.body)
         parts = parts[:1] + frame.keys(view) + parts[1:] + frame.parts(view)

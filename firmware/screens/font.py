@@ -8,8 +8,9 @@ import framebuf
 from firmware.screens import passing
 from firmware.screens.colours import between
 
-_palettes: "dict[int, tuple[bytes, int, int, int]]" = {}
+_shades: "dict[int, bytes]" = {}
 _glyph: "list[object]" = [b"", 0, 0, framebuf.GS2_HMSB]  # reused, to spare the collector
+_palette: "list[object]" = [b"", 4, 1, framebuf.GS8]  # likewise
 _CLEAR = 255  # no colour, so the paper shows through
 
 _TOP_BIAS = 8
@@ -71,10 +72,10 @@ class Font:
         self, canvas: "framebuf.FrameBuffer", text: str, x: int, y: int, ink: int, paper: int
     ) -> None:
         pair = paper << 4 | ink
-        if pair not in _palettes:
-            shades = bytes((_CLEAR, between(paper, ink, 1), between(paper, ink, 2), ink))
-            _palettes[pair] = shades, 4, 1, framebuf.GS8
-        palette, glyph = _palettes[pair], _glyph
+        if pair not in _shades:
+            _shades[pair] = bytes((_CLEAR, between(paper, ink, 1), between(paper, ink, 2), ink))
+        palette, glyph = _palette, _glyph
+        palette[0] = _shades[pair]
         starts, glyphs, gap, blit = self._starts, self._glyphs, self._gap, canvas.blit
         y -= _TOP_BIAS
         for code in text.encode():

@@ -32,6 +32,7 @@ _FONTS = {
     "text": ("text10", "bold11"),
     "bold": ("bold11", "bold15"),
     "title": ("bold15", "bold15"),
+    "verdict": ("capitals15", "capitals15"),  # the title's letters, in a third of the heap
     "square": ("figures14", "figures20"),
     "amount": ("figures20", "figures26"),
     "ball": ("figures26", "figures36"),
@@ -44,17 +45,27 @@ class Pen:
         self.height = height
         self.canvas: FrameBuffer = None
         self._thirds = min(width * 3 // 320, height * 3 // 240)
+        self._loaded: set[str] = set()
 
     def __getattr__(self, role: str) -> Font:
         """A font is loaded when it is first used."""
         font = Font(_FONTS[role][self._thirds > 3])
         setattr(self, role, font)
+        self._loaded.add(role)
         return font
+
+    def load_one(self, roles: "Sequence[str]") -> bool:
+        """Load the first of these fonts that is missing. False if none is."""
+        for role in roles:
+            if role not in self._loaded:
+                return bool(getattr(self, role))
+        return False
 
     def forget_fonts(self) -> None:
         """Give up the large fonts that play can do without."""
-        for role in ("title", "amount"):
-            if role in self.__dict__:
+        for role in ("title", "verdict", "amount"):
+            if role in self._loaded:
+                self._loaded.remove(role)
                 delattr(self, role)
 
     def px(self, size: int) -> int:

@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from firmware.screens.table import Grid, Table
 
 
+def fonts(table: "Table") -> "tuple[str, ...]":
+    """Loaded ahead, so that neither the first ball nor the result waits for them."""
+    if not table.outcome:
+        return "square", "title" if table.grid.words else "ball"
+    return ("verdict", "amount") if table.outcome.amount else ("verdict",)
+
+
 def parts(pen: "Pen", box: "Box", table: "Table") -> "list[Part]":
     _, y, width, height = box
     px, grid, calls, tiny = pen.px, table.grid, table.calls, pen.tiny
@@ -95,7 +102,7 @@ def _verdict(pen: "Pen", box: "Box", headline: str, amount: str, lines: "Sequenc
     else:
         used = tall * (1 + bool(amount))
         rest = x, y + used, width, height - used
-    pen.write((x, y, width, tall), headline, pen.title, WHITE, paper, CENTRE)
+    pen.write((x, y, width, tall), headline, pen.verdict, WHITE, paper, CENTRE)
     if amount:
         font = pen.largest(amount, width, pen.amount, pen.square, pen.bold, pen.text)
         pen.write((x, y + tall, width, tall), amount, font, GOLD, paper, CENTRE)

@@ -51,8 +51,8 @@ class Hand:
         if len(face) != self._face_bytes or len(self.numbers) == MOST_CARDS:
             raise ValueError("a card of the wrong size, or one too many")
         mask, marked, depth = 0, self._marked, self._depth
-        for at, ball in enumerate(face):
-            if marked[ball]:
+        for at in range(len(face)):  # `enumerate` would allocate for every square
+            if marked[face[at]]:
                 mask |= 1 << at // depth
         self.unscored.append(len(self.numbers))
         self._faces += face

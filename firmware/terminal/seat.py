@@ -68,6 +68,10 @@ class Seat:
         return bool(self.order or self.bought)
 
     @property
+    def signing(self) -> bool:
+        return bool(self.jobs and self.order and not self.order.message)
+
+    @property
     def in_play(self) -> bool:
         return bool(self.playing or self.buying or any(self.held.values()))
 

@@ -1,8 +1,8 @@
 """The whole terminal, with no I/O: bytes, presses and ticks in; bytes, pixels and signals out.
 
-`tick` does one small piece of work, the most urgent first: a press, scoring, painting, and then
-Ed25519. So a ball or a press waits for one piece at most. A press does what its label said on the
-screen, or nothing if the hall has changed that key since.
+`tick` does one small piece of work, the most urgent first: a press, signing an order, scoring,
+painting, and then verifying. So a press waits for one piece at most. It does what its label said on
+the screen, or nothing if the hall has changed that key since.
 """
 
 from firmware.link.ticks import Stopwatch
@@ -76,7 +76,7 @@ class Terminal:
     def computing(self) -> bool:
         """Whether the next tick has only a signature to work on."""
         painting = self._stale or self._pressed or (self._display and self._display.painting)
-        return bool(self._seat.jobs) and not painting
+        return self._seat.signing or bool(self._seat.jobs and not painting)
 
     def opened(self) -> None:
         self._seat.ready = False
@@ -127,6 +127,9 @@ class Terminal:
                 return display.paint()
         if self._pressed:
             self._act(*self._pressed)
+        if seat.signing:  # The key that bought stays lit until the order has left.
+            self._guarded(self._work, None)
+            return True
         game = seat.game
         scoring = bool(game and game.hand.unscored)
         if game and scoring:
@@ -139,9 +142,9 @@ class Terminal:
             self._view = self._compose()
             if display:
                 self._stale = display.prepare(self._view)
-                if self._stale:
-                    return True
-                display.show(self._view)
+                if not self._stale:
+                    display.show(self._view)
+                return True
         if (display and display.paint()) or scoring:
             return True
         if seat.ready:

@@ -7,6 +7,7 @@ import numpy as np
 from host_tools.typeface.raster import Cut, Glyph, rasterise
 
 _FIGURES = " $,.0123456789"
+_CAPITALS = " .ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 # The number in a name is the height of its capitals.
 CUTS = {
@@ -14,6 +15,7 @@ CUTS = {
     "text10": Cut(cap=10, x_height=7, descent=3, pen=1, gap=1, stretch=0.95),
     "bold11": Cut(cap=11, x_height=8, descent=3, pen=2, gap=1, stretch=1.04),
     "bold15": Cut(cap=15, x_height=11, descent=4, pen=2, gap=2, stretch=1.02),
+    "capitals15": Cut(15, 11, 4, pen=2, gap=2, stretch=1.02, characters=_CAPITALS),
     "figures14": Cut(14, 10, 3, pen=2, gap=1, stretch=1.06, characters=_FIGURES),
     "figures20": Cut(20, 14, 4, pen=3, gap=2, stretch=1.04, characters=_FIGURES),
     "figures26": Cut(26, 18, 4, pen=4, gap=2, stretch=1.04, characters=_FIGURES),

@@ -1,6 +1,7 @@
 """Runs on MicroPython: takes the tour on a real canvas, and lists what was drawn wrongly."""
 
 import gc
+import sys
 from hashlib import sha256
 
 from firmware.screens import display
@@ -55,15 +56,15 @@ def inspect(width, height):
 
 
 def pixels_for_each_ball():
-    """With 30 cards: those changed by the first tick, and by all of them."""
+    """With 30 cards: those changed by the first tick that paints, and by all of them."""
     canvas, deal, counts = Canvas(320, 240), Deal(CARDS), []
     bench = Bench(canvas).connect(*deal.opening())
     for _ in range(30):
         canvas.take_dirty()
         bench.feed(deal.balls())
-        bench.terminal.tick(0)
-        first = canvas.take_dirty()
-        pixels = 0
+        first, pixels = [], 0
+        while not first and bench.terminal.tick(0):
+            first = canvas.take_dirty()
         while bench.terminal.tick(0):
             pixels += sum(box[2] * box[3] for box in canvas.take_dirty())
         counts.append((first, pixels))
@@ -79,6 +80,31 @@ def first_response_to_a_press():
     canvas.take_dirty()
     bench.terminal.press(1)
     bench.terminal.tick(0)
+    return canvas.take_dirty()
+
+
+def loads_in_a_game():
+    """For the deal, the first ball and the result: how many modules and fonts each tick loads."""
+    bench, deal = Bench(Canvas(320, 240)).connect(), Deal(CARDS)
+    pen, steps = bench.terminal._display._pen, []
+    for messages in (deal.opening(), [deal.balls()], [deal.result(100)]):
+        bench.feed(*messages)
+        counts, busy = [], True
+        while busy:
+            before = set(sys.modules) | pen._loaded
+            busy = bench.terminal.tick(0)
+            counts.append(len((set(sys.modules) | pen._loaded) - before))
+        steps.append([count for count in counts if count])
+    return steps
+
+
+def painted_while_an_order_is_signed():
+    canvas = Canvas(320, 240)
+    bench = Bench(canvas).connect().press("CHOOSE")
+    canvas.take_dirty()
+    bench.terminal.press(3)
+    while not bench.sent("order") and bench.terminal.tick(0):
+        pass
     return canvas.take_dirty()
 
 

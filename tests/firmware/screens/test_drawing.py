@@ -28,6 +28,15 @@ def test_a_press_lights_its_key_before_anything_else_is_painted():
     assert run_micropython(DRAWN, "first_response_to_a_press") == [[80, 217, 80, 23]]
 
 
+def test_a_tick_loads_one_module_or_font_at_most_and_the_first_ball_waits_for_none():
+    deal, ball, result = run_micropython(DRAWN, "loads_in_a_game")
+    assert (set(deal), ball, set(result)) == ({1}, [], {1})
+
+
+def test_an_order_waits_for_no_painting_but_its_key():
+    assert run_micropython(DRAWN, "painted_while_an_order_is_signed") == [[240, 217, 80, 23]]
+
+
 def test_games_leave_nothing_on_the_heap():
     warm, later = run_micropython(DRAWN, "heap_after_games", 3, 40)
     assert later - warm < 40 * 32  # under one block a game
