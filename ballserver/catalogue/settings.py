@@ -23,7 +23,7 @@ _KEYS = {"cents": "cash", "session_cents": "session_adds"}
 _DOLLARS = re.compile(r"\$ ?(\d{1,3}(?:,\d{3}){1,4}|\d{1,15}|(?=\.))(?:\.(\d\d))?")
 _CENTS = re.compile(r"(\d{1,15}) ?[c¢]")
 _NUMBER = re.compile(r"\d{1,12}(\.\d{1,6})?")
-_UNITS = {"sales_percent": "%", "times": "x"}
+_UNITS = {"sales_percent": "%", "member_percent": "%", "times": "x"}
 
 
 def key_of(field: str) -> str:

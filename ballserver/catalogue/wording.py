@@ -18,7 +18,7 @@ def prices(rules: Rules) -> str:
 
 
 def schedule(rules: Rules) -> str:
-    return _SCHEDULES[rules.sales.schedule]
+    return "by linked halls" if rules.linked else _SCHEDULES[rules.sales.schedule]
 
 
 def prize(won: Prize) -> str:

@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
-from ballserver.journal.entries import Entry, draws, games
+from ballserver.game.circuit import NUMBERS_PER_HALL, Away, Member, place_of
+from ballserver.journal.checkpoint import Note
+from ballserver.journal.entries import Entry, draws, games, linked
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.entries.draws import Decides, DrawEntry
 from ballserver.journal.merkle import Tree
@@ -91,6 +93,34 @@ class Game(Struct):
     top_won: bool = False
     void: str = ""
     """Why, if the game is void."""
+    members: dict[str, Member] = {}
+    """At the host of a linked game. Each member that has cards in it is one hand."""
+    away: Away | None = None
+    """At a member, which has only its own players' cards."""
+
+    @property
+    def halls(self) -> int:
+        return self.away.offer.halls if self.away else 1 + len(self.members)
+
+    @property
+    def players(self) -> int:
+        """In all its halls, as far as this one knows."""
+        if self.away and self.away.seal:
+            return self.away.seal.players
+        if not self.members:
+            return len(self.hands)
+        own = len(self.hands) - sum(accounts.hall(name) in self.hands for name in self.members)
+        return own + sum(member.players for member in self.members.values())
+
+    @property
+    def pot_cents(self) -> int:
+        """The sales of all its halls, as far as this one knows."""
+        seal = self.away and self.away.seal
+        return seal.cards * self.rules.sales.prices_cents[0] if seal else self.sales_cents
+
+    def may_sell(self, face: Face) -> bool:
+        place = self.away.offer.place if self.away else 0
+        return self.halls == 1 or place_of(face, self.halls) == place
 
     @property
     def on_floor(self) -> bool:
@@ -177,7 +207,7 @@ class Game(Struct):
             case games.TableSettled() if self.standing:
                 return [self.hands[entry.account]]
             case games.GameVoided() | games.GameEnded() if not self.void:
-                return list(self.hands.values())
+                return [hand for hand in self.hands.values() if not accounts.is_hall(hand.account)]
         return []
 
     def sell(self, sale: games.CardsSold, perm: Perm | None, balance_cents: int) -> None:
@@ -216,6 +246,10 @@ class Game(Struct):
                 self.cards[entry.card].face = bytes.fromhex(entry.face)
             case games.GameClosed():
                 self.closed = True
+                for member in self.members.values():
+                    member.players = 0
+                if self.away:
+                    self.away.size, self.away.root = tree.size, tree.root()
             case games.DaubMade():
                 self.hands[entry.account].daubed_at = entry.call
             case games.DaubsClosed():
@@ -235,6 +269,37 @@ class Game(Struct):
                 self._settle_table(entry)
             case games.GameVoided():
                 self.void = entry.reason
+            case linked.MemberAsked():
+                self.members[entry.word.member].players = entry.word.players
+            case linked.MemberEntered():
+                self._enter(entry)
+            case _ if self.away:
+                self._hear(self.away, entry)
+
+    def _enter(self, entry: linked.MemberEntered) -> None:
+        word, size = entry.word, self.rules.layout.face_bytes
+        member, account = self.members[word.member], accounts.hall(word.member)
+        faces, price_cents = bytes.fromhex(word.faces), self.rules.sales.prices_cents[0]
+        member.players = word.players
+        member.root = Note.parse(word.checkpoint.encode()).checkpoint.root.hex()
+        numbers = [member.place * NUMBERS_PER_HALL + card for card in word.cards]
+        for at, number in enumerate(numbers):
+            self.cards[number] = Card(
+                number, account, price_cents, faces[at * size : (at + 1) * size]
+            )
+        if numbers:
+            self.hands[account] = Hand(account, entry.time, 0, numbers, price_cents * len(numbers))
+            self.sales_cents += price_cents * len(numbers)
+
+    def _hear(self, away: Away, entry: GameEntry) -> None:
+        match entry:
+            case linked.HostSealed():
+                away.seal, draw = entry.word, sealed_away(self, entry.word)
+                self.draws[draw.id] = draw
+            case linked.HostJudged():
+                away.verdicts.append(entry.word)
+            case linked.HostEnded():
+                away.ending, self.spent, self.draws = entry.word, [*self.draws.values()], {}
 
     def _apply_draw(self, entry: DrawEntry, tree: Tree) -> None:
         match entry:
@@ -287,6 +352,14 @@ class Game(Struct):
         for number in hand.cards:
             del self.cards[number]
         return hand
+
+
+def sealed_away(game: Game, seal: linked.Seal) -> Draw:
+    """The host's draw, as a member follows it."""
+    draw = Draw(f"{game.id}-balls", "balls", 0, seal.commitment, "", game.undrawn)
+    draw.book, draw.book_size, draw.witness = bytes.fromhex(seal.book), seal.book_size, seal.witness
+    draw.chain = draw.link = seal.chain
+    return draw
 
 
 def award_title(pattern: str, within: int) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from ballserver.game.circuit import Circuit
 from ballserver.game.game import Game
-from ballserver.journal.entries import hall
+from ballserver.journal.entries import hall, linked
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.entries.games import (
     CardsSold,
@@ -49,6 +50,7 @@ class Lineup(Struct):
     """The floor game in play."""
     holdings: dict[str, list[str]] = {}
     """For each account, the games in which it has a hand."""
+    circuit: Circuit = field(default_factory=Circuit)
 
     @property
     def live_caller(self) -> bool:
@@ -58,7 +60,16 @@ class Lineup(Struct):
         """In the order that they will be played. A standing game may outlast its programme."""
         offered = self.session.games if self.session else ()
         upcoming = (self.games[game] for game in self.upcoming)
-        return [game for game in upcoming if game.selling and game.digest in offered]
+        reachable = (game for game in upcoming if not (game.away and self.circuit.cut_off))
+        return [game for game in reachable if game.selling and game.digest in offered]
+
+    def is_away(self, digest: str) -> bool:
+        """Whether such a game opens only when this hall's host offers one."""
+        return bool(self.circuit.host and self.rules[digest].linked)
+
+    def opening(self, session: hall.SessionOpened, digest: str, number: int) -> GameOpened:
+        perm = self.perms.get(self.rules[digest].perm_kind or "", "")
+        return GameOpened(session.session, digest, perm, game=f"g{number}")
 
     def games_of(self, account: str) -> list[Game]:
         return [self.games[game] for game in self.holdings.get(account, ())]
@@ -99,7 +110,10 @@ class Lineup(Struct):
 
     def open(self, entry: GameOpened) -> None:
         rules = self.rules[entry.rules]
-        self.games[entry.game] = Game(entry.game, entry.session, entry.rules, rules, entry.perm)
+        game = Game(entry.game, entry.session, entry.rules, rules, entry.perm)
+        if rules.linked:
+            game.members = self.circuit.members()
+        self.games[entry.game] = game
         self.upcoming.append(entry.game)
         self.games_opened += 1
 
@@ -117,7 +131,9 @@ class Lineup(Struct):
             self.holdings[hand.account].remove(game.id)
             if not self.holdings[hand.account]:
                 del self.holdings[hand.account]
-        if isinstance(entry, StageSettled) and game.stage and game.stage.jackpot:
+        if game.away or isinstance(entry, linked.HostOffered):
+            self._follow_host(game, entry)
+        elif isinstance(entry, StageSettled) and game.stage and game.stage.jackpot:
             name = game.stage.jackpot.name
             extra_calls = self.pools.get(name, Pool()).extra_calls
             self.pools[name] = Pool() if entry.jackpot else Pool(extra_calls, missed=True)
@@ -125,12 +141,21 @@ class Lineup(Struct):
         if isinstance(entry, GameClosed | GameVoided | GameEnded):
             self._move_on(game, entry)
 
+    def _follow_host(self, game: Game, entry: GameEntry) -> None:
+        if isinstance(entry, linked.HostOffered):
+            game.away = game.away or self.circuit.away(entry.word)
+            game.away.offer = entry.word
+            if jackpot := game.rules.jackpot:
+                self.pools[jackpot.name] = Pool(entry.word.extra_calls)
+        elif game.away and isinstance(entry, GameClosed | linked.HostEnded):
+            self.circuit.last_serial = max(self.circuit.last_serial, game.away.offer.serial)
+
     def _move_on(self, game: Game, entry: GameEntry) -> None:
         if game.id in self.upcoming:
             self.upcoming.remove(game.id)
         if self.playing == game.id:
             self.playing = ""
-        if isinstance(entry, GameClosed) and game.on_floor:
+        if isinstance(entry, GameClosed) and game.on_floor and not game.away:
             self.playing = game.id
         if isinstance(entry, GameEnded):
             del self.games[game.id]

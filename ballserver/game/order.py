@@ -5,6 +5,7 @@ import re
 import msgspec
 from msgspec import Struct
 
+from ballserver.game.circuit import MOST_CARDS
 from ballserver.game.game import Game
 from ballserver.journal.entries.games import CardsSold
 from ballserver.refusal import Refusal
@@ -66,6 +67,8 @@ def check_sale(game: Game, sale: CardsSold) -> None:
     if rules.cards.strips and len(sale.cards) % cards.STRIP_CARDS:
         raise Refusal("strips", f"These cards sell in strips of {cards.STRIP_CARDS}.")
     if not hand and 0 < rules.sales.most_players <= len(game.hands):
+        raise Refusal("full", "This game is full. Choose the next one.")
+    if game.away and len(game.cards) + len(sale.cards) > MOST_CARDS:
         raise Refusal("full", "This game is full. Choose the next one.")
     spot = game.spot(sale.spot)
     if not (spot and prizes.spot_terms(spot, game.balls)) if rules.spots else sale.spot:

@@ -8,9 +8,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from ballserver.game.circuit import Away
 from ballserver.game.game import Draw, Game
 from ballserver.game.lineup import Lineup
 from ballserver.hall import claims, dealing, payouts
+from ballserver.hall.linked.words import last_tales
 from ballserver.hall.situation import Decision, Situation
 from ballserver.hall.state import State
 from ballserver.journal.entries import games
@@ -28,6 +30,8 @@ Waiting = Literal[
     "daubs",
     "claims",
     "confirm",
+    "members",
+    "host",
 ]
 
 
@@ -43,6 +47,10 @@ def next_step(s: Situation, game: Game) -> Step:
         return _seal(s, game, unsealed)
     if game.void:
         return _now(lambda: _end(s, game))
+    if game.away:
+        return _follow_host(s, game, game.away)
+    if game.members and (step := _gather_members(s, game)):
+        return step
     if undealt := next((d for d in game.draws.values() if _deals_faces(d) and d.chain), None):
         return _now(lambda: dealing.deal(s, game, undealt))
     if len(game.calls) < game.rules.balls.before:
@@ -61,15 +69,11 @@ def restock(lineup: Lineup) -> Decision:
     wanted = []
     for digest in lineup.session.games:
         stock[digest] -= 1
-        if stock[digest] < 0 and (everything or lineup.rules[digest].sales.schedule != "programme"):
+        due = everything or lineup.rules[digest].sales.schedule != "programme"
+        if stock[digest] < 0 and due and not lineup.is_away(digest):
             wanted.append(digest)
     return [
-        games.GameOpened(
-            game=f"g{number}",
-            session=lineup.session.session,
-            rules=digest,
-            perm=lineup.perms.get(lineup.rules[digest].perm_kind or "", ""),
-        )
+        lineup.opening(lineup.session, digest, number)
         for number, digest in enumerate(wanted, lineup.games_opened + 1)
     ]
 
@@ -99,6 +103,31 @@ def _seal(s: Situation, game: Game, draw: Draw) -> Step:
     return Step("witness", lambda: void(game, "The witness did not answer"), wait_ms)
 
 
+def _gather_members(s: Situation, game: Game) -> Step | None:
+    """A host commits before any hall can sell, and closes its draw after all of them have."""
+    draw = game.draw_of("balls")
+    if draw is None:
+        return _now(lambda: dealing.commit(s, game, "balls"))
+    if draw.book or not game.closed or not game.rules.linked:
+        return None
+    all_in = all(member.root for member in game.members.values())
+    wait_ms = 0 if all_in else game.rules.linked.wait_ms
+    if game.players < game.rules.sales.least_players:
+        return Step("members", lambda: void(game, too_few_players(game)), wait_ms)
+    return Step("members", lambda: [dealing.close(game, "balls")], wait_ms)
+
+
+def _follow_host(s: Situation, game: Game, away: Away) -> Step:
+    """A member has no clock. It holds its stakes until the host has spoken, however long."""
+    if ending := away.ending:
+        return _now(lambda: void(game, ending.void) if ending.void else _end(s, game))
+    if game.calls and (unclaimed := s.judge(game).claimable() - game.claims.keys()):
+        return _now(lambda: claims.claim(s, game, unclaimed, games.AUTOMATIC))
+    if len(away.verdicts) > len(game.settled):
+        return _now(lambda: [payouts.settle_stage(s.state, game, s.now, HALL)])
+    return Step("host" if game.closed else "sales")
+
+
 def _draw_beforehand(s: Situation, game: Game) -> Decision:
     if draw := game.draw_of("before"):
         return dealing.call(s, game, draw)
@@ -113,7 +142,7 @@ def _pay_standing(s: Situation, game: Game) -> Step:
 
 
 def _sell(s: Situation, game: Game) -> Step:
-    sales, players = game.rules.sales, len(game.hands)
+    sales, players = game.rules.sales, game.players
     spots = game.rules.spots
     if spots and not any(prizes.spot_terms(spot, game.balls) for spot in spots):
         return _now(lambda: void(game, "These balls offer no bet"))
@@ -131,8 +160,8 @@ def _up_next(state: State) -> Game | None:
     unattended = lineup.mode == "automatic" and not lineup.live_caller
     if lineup.playing or not unattended or state.awaits_ball_check:
         return None
-    wanted = [game for game in lineup.on_sale() if game.on_floor and game.hands]
-    playable = [game for game in wanted if len(game.hands) >= game.rules.sales.least_players]
+    wanted = [game for game in lineup.on_sale() if game.on_floor and game.players and not game.away]
+    playable = [game for game in wanted if game.players >= game.rules.sales.least_players]
     return next(iter(playable or wanted), None)
 
 
@@ -178,4 +207,5 @@ def _call(s: Situation, game: Game) -> Step:
 
 def _end(s: Situation, game: Game) -> Decision:
     reveals = (dealing.reveal(s, game, draw, draw.called) for draw in game.draws.values())
-    return [*(item for reveal in reveals for item in reveal), games.GameEnded(game=game.id)]
+    revealed = (item for reveal in reveals for item in reveal)
+    return [*last_tales(s, game), *revealed, games.GameEnded(game=game.id)]

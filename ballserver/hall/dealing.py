@@ -32,13 +32,14 @@ def settling_draws(game: Game) -> list[draws.Decides]:
     rules = game.rules
     needed: dict[draws.Decides, bool] = {
         "horses": rules.cards.kind == "horse",
-        "balls": rules.balls.source == "draw" and not game.standing,
+        "balls": rules.balls.source == "draw" and not (game.standing or game.away),
     }
     return [decides for decides in needed if needed[decides]]
 
 
 def close_sales(game: Game, by: str) -> Decision:
-    closes = (close(game, decides) for decides in settling_draws(game))
+    """A host's draw stays open until its members' cards are in."""
+    closes = (close(game, decides) for decides in settling_draws(game) if not game.members)
     return [games.GameClosed(game=game.id, by=by), *closes]
 
 

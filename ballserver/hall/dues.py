@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from ballserver.game.game import Game
 from ballserver.hall import payouts
 from ballserver.hall.state import State
-from ballserver.journal.entries import Entry, desk, games, hall, money
+from ballserver.journal.entries import Entry, desk, games, hall, linked, money
 from ballserver.ledger import accounts
 from ballserver.ledger.accounts import HOUSE
 from ballserver.ledger.ledger import Due
@@ -18,11 +18,17 @@ from ballserver.ledger.ledger import Due
 def transfers_due(state: State, entry: Entry) -> list[money.Transfer]:
     """What must follow `entry`, given the state just before it. Ids are `LINE/1`, `LINE/2`…"""
     line = state.tree.size + 1
-    dues = (due for due in _dues(state, entry) if due.cents)
+    dues = (_named(due) for due in _dues(state, entry) if due.cents)
     return [
         money.Transfer(f"{line}/{place}", *due, time=entry.time)
         for place, due in enumerate(dues, 1)
     ]
+
+
+def _named(due: Due) -> Due:
+    """Money between halls has reasons of its own, so that no total takes it for a player's."""
+    between = accounts.is_hall(due.source) or accounts.is_hall(due.target)
+    return due._replace(reason=f"linked-{due.reason}") if between else due
 
 
 def _dues(state: State, entry: Entry) -> Iterator[Due]:
@@ -46,7 +52,12 @@ def _dues(state: State, entry: Entry) -> Iterator[Due]:
             for hand in in_play[entry.game].hands.values():
                 yield Due(accounts.game(entry.game), hand.account, hand.stake_cents, "refund")
         case games.GameEnded():
-            yield _sweep(entry.game, state.ledger[accounts.game(entry.game)])
+            yield from _ending(state, in_play[entry.game])
+        case linked.MemberEntered():
+            cents = in_play[entry.game].rules.sales.prices_cents[0] * len(entry.word.cards)
+            yield Due(
+                accounts.hall(entry.word.member), accounts.game(entry.game), cents, "purchase"
+            )
         case hall.SessionOpened():
             for jackpot in state.lineup.growing(entry):
                 pool = accounts.jackpot(jackpot.name)
@@ -89,7 +100,7 @@ def _purchase(state: State, game: Game, sale: games.CardsSold) -> Iterator[Due]:
 
 
 def _jackpot(state: State, game: Game, won: bool) -> Iterator[Due]:
-    if not (game.stage and (jackpot := game.stage.jackpot)):
+    if game.away or not (game.stage and (jackpot := game.stage.jackpot)):
         return
     pool, stakes = accounts.jackpot(jackpot.name), accounts.game(game.id)
     yield Due(HOUSE, pool, max(jackpot.seed_cents - state.ledger[pool], 0), "seed")
@@ -109,6 +120,23 @@ def _prizes(game: str, wins: Iterable[games.Win]) -> Iterator[Due]:
             win.free_cents,
             "prize",
         )
+
+
+def _ending(state: State, game: Game) -> Iterator[Due]:
+    """Members keep their commission. What is then left is the host's, and a member settles it."""
+    stakes = accounts.game(game.id)
+    if game.away:
+        kept = {HOUSE: game.sales_cents}
+    else:
+        hands = (game.hands.get(accounts.hall(name)) for name in game.members)
+        kept = {hand.account: hand.stake_cents for hand in hands if hand}
+    left_cents = state.ledger[stakes]
+    for account, sales_cents in kept.items():
+        cents = payouts.commission_cents(game, sales_cents)
+        left_cents -= cents
+        yield Due(stakes, account, cents, "commission")
+    keeper = accounts.hall(game.away.host) if game.away else HOUSE
+    yield _either_way(stakes, keeper, left_cents, "settlement")
 
 
 def _sweep(game: str, cents: int) -> Due:

@@ -24,7 +24,7 @@ from ballserver.hall.state import State
 from ballserver.hall.timers import Timers
 from ballserver.journal import entries
 from ballserver.journal.checkpoint import Checkpoint
-from ballserver.journal.entries import Entry, draws, games, money
+from ballserver.journal.entries import Entry, draws, games, linked, money
 from ballserver.journal.entries.base import GameEntry, stamp
 from ballserver.journal.entries.desk import BallsChecked
 from ballserver.journal.entries.hall import KeyChanged, LineupEntry
@@ -226,6 +226,10 @@ class Hall:
             self._lineup_changed |= len(game.hands) <= game.rules.sales.least_players
         if isinstance(entry, draws.DrawRevealed):
             self.situation.forget(entry.draw)
+        if isinstance(entry, linked.ContactChanged):  # Their players are told of it.
+            self._turn.games |= {g.id: g for g in self.state.lineup.games.values() if g.away}
+        if isinstance(entry, linked.MemberEntered):  # Its judge may be older than these cards.
+            self.situation.forget(entry.game)
         if isinstance(entry, games.GameEnded):
             self.situation.forget(entry.game)
             self.timers.forget(entry.game)
@@ -247,4 +251,5 @@ _CHANGES_LINEUP = (
     games.GameClosed,
     games.GameVoided,
     games.GameEnded,
+    linked.MemberAsked,
 )

@@ -16,21 +16,30 @@ from ballserver.rules.game import Jackpot, Prize
 
 def contribution_cents(game: Game, jackpot: Jackpot) -> int:
     """The share of sales that joins the pool as its stage settles, so a void takes none."""
-    return prizes.percent_of(game.sales_cents, jackpot.sales_percent)
+    return prizes.percent_of(game.pot_cents, jackpot.sales_percent)
+
+
+def commission_cents(game: Game, sales_cents: int) -> int:
+    """What a member hall keeps of its own sales for a linked game."""
+    linked = game.rules.linked
+    return prizes.percent_of(sales_cents, linked.member_percent) if linked and not game.void else 0
 
 
 def jackpot_cents(state: State, game: Game, jackpot: Jackpot) -> int:
     """What the jackpot would pay if this game won it."""
-    pool_cents = max(state.ledger[accounts.jackpot(jackpot.name)], jackpot.seed_cents)
-    return pool_cents + contribution_cents(game, jackpot)
+    away = game.away
+    pool_cents = away.offer.pool_cents if away else state.ledger[accounts.jackpot(jackpot.name)]
+    return max(pool_cents, jackpot.seed_cents) + contribution_cents(game, jackpot)
 
 
 def settle_stage(state: State, game: Game, time: datetime, by: str) -> StageSettled:
-    """The open stage, shared between the cards that claimed it."""
+    """The open stage, shared between the cards that claimed it, or as the host has shared it."""
     stage = game.rules.stages[len(game.settled)]
     prize, title, jackpot_won = stage.prize, stage.pattern.name, False
     jackpot = stage.jackpot
-    if jackpot and game.claims and game.call <= state.lineup.jackpot_calls(jackpot, game.rules):
+    verdict = game.away.verdicts[len(game.settled)] if game.away else None
+    in_time = jackpot and game.call <= state.lineup.jackpot_calls(jackpot, game.rules)
+    if jackpot and (verdict.jackpot if verdict else game.claims and in_time):
         prize = Prize(cents=jackpot_cents(state, game, jackpot))
         title, jackpot_won = f"{title} jackpot", True
     wins = []
@@ -38,7 +47,7 @@ def settle_stage(state: State, game: Game, time: datetime, by: str) -> StageSett
         card = game.cards[number]
         whole_cents = prizes.prize_cents(prize, card.price_cents, game.sales_cents)
         cents = prizes.share_cents(whole_cents, place, len(game.claims), game.rules.claims)
-        wins.append(_win(card, title, cents, prize))
+        wins.append(_win(card, title, verdict.cents[place] if verdict else cents, prize))
     return StageSettled(
         game=game.id,
         stage=len(game.settled),
@@ -95,5 +104,6 @@ def _hold_for_tax(state: State, game: Game, wins: Iterable[Win], time: datetime)
     totals: Counter[str] = Counter()
     earlier = [win for account in {win.account for win in wins} for win in game.hands[account].wins]
     for win in (*earlier, *wins):
-        totals[win.account] += win.cents
+        if not accounts.is_hall(win.account):  # A member holds its own players' prizes.
+            totals[win.account] += win.cents
     return tuple(replace(win, held=totals[win.account] >= threshold_cents) for win in wins)

@@ -11,7 +11,7 @@ from ballserver.hall.fleet import Fleet
 from ballserver.hall.meters import Meters
 from ballserver.hall.restraint import Restraint
 from ballserver.hall.staff import Staff
-from ballserver.journal.entries import Entry, desk, fleet, games, hall, money, staff
+from ballserver.journal.entries import Entry, desk, fleet, games, hall, linked, money, staff
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.keys import Verifier
 from ballserver.journal.merkle import Node, Tree
@@ -94,6 +94,10 @@ class State(Struct):
                 self.desk.apply(entry, self.lineup, perms)
             case staff.StaffEntry():
                 self.staff.apply(entry)
+            case linked.PeerEntry():
+                self.lineup.circuit.apply(entry)
+            case hall.HallStarted():
+                self.lineup.circuit.forget_contact()
             case fleet.FirmwareApproved():
                 self.fleet.approved_firmware[entry.digest] = entry.version
             case hall.HallConfigured():

@@ -14,7 +14,8 @@ SAFE = "safe"
 """Where drawers get their floats and fills, and put their drops and closing cash."""
 
 # The hall may be out of pocket. Money that it holds for someone else may not.
-_MAY_BE_NEGATIVE = frozenset({HOUSE, "cash", "game"})
+_MAY_BE_NEGATIVE = frozenset({HOUSE, "cash", "game", "hall"})
+_SPOKEN = {"player": "account", "hall": "hall"}
 
 
 def player(number: int) -> str:
@@ -38,6 +39,15 @@ def game(game_id: str) -> str:
 
 def jackpot(name: str) -> str:
     return f"jackpot:{name}"
+
+
+def hall(name: str) -> str:
+    """What this hall owes a linked one, whose own account of it is the same with the other sign."""
+    return f"hall:{name}"
+
+
+def is_hall(account: str) -> bool:
+    return kind_of(account) == "hall"
 
 
 def held(account: str) -> str:
@@ -64,8 +74,9 @@ def is_paper(account: str) -> bool:
 
 
 def spoken(account: str) -> str:
-    """A player's or walk-in's account, as the desk would say it."""
-    return f"{'account' if is_player(account) else 'receipt'} {account.partition(':')[2]}"
+    """A player's, walk-in's or linked hall's account, as the desk would say it."""
+    kind, _, whose = account.partition(":")
+    return f"{_SPOKEN.get(kind, 'receipt')} {whose}"
 
 
 def number_of(account: str) -> int:

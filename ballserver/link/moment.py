@@ -39,7 +39,11 @@ def stage_of(hall: Hall, game: Game) -> Hashable:
     """Changes whenever the pattern or the prize on screen would."""
     jackpot = game.stage and game.stage.jackpot
     missed = bool(jackpot and game.call > hall.state.lineup.jackpot_calls(jackpot, game.rules))
-    return min(len(game.settled), len(game.rules.stages) - 1), game.closed, missed
+    return (
+        min(len(game.settled), len(game.rules.stages) - 1),
+        game.closed and game.pot_cents,
+        missed,
+    )
 
 
 def phase_of(hall: Hall, game: Game, undaubed: bool) -> Phase:
@@ -51,6 +55,14 @@ def phase_of(hall: Hall, game: Game, undaubed: bool) -> Phase:
         case _ if not game.closed:
             note = SALES_NOTES.get(waiting, "Waiting for the caller")
             return Phase("selling", note, until_ms if waiting == "close" else None)
+        case "members":
+            return Phase("paused", "Waiting for the linked halls")
+        case "host" if (
+            hall.state.lineup.circuit.cut_off
+        ):  # This phase lets a player go to the lobby.
+            return Phase("selling", "Link down. Your stake is safe")
+        case "host" if not game.draws:
+            return Phase("paused", "Waiting for the linked halls")
         case "daubs" if undaubed:
             return Phase(
                 "daub", "Press to uncover" if is_scratched(game) else "Press to daub", until_ms

@@ -14,6 +14,7 @@ import msgspec
 
 from ballserver.draw import link_before
 from ballserver.game.game import Card, Draw, Game, Hand
+from ballserver.game.lineup import Lineup
 from ballserver.hall.fleet import Terminal
 from ballserver.hall.hall import Hall
 from ballserver.hall.outcome import Outcome
@@ -94,7 +95,7 @@ class View:
 
     def update_game(self, news: News, arrived: bool = False) -> Iterator[bytes]:
         account = self._account or ""
-        game = self._focus(news.hall.state.lineup.games_of(account), arrived)
+        game = self._focus(news.hall.state.lineup, account, arrived)
         if game is None:
             return
         hand = game.hands[account]
@@ -117,15 +118,18 @@ class View:
         shown.balls = end
         return True
 
-    def _focus(self, games: list[Game], arrived: bool) -> Game | None:
+    def _focus(self, lineup: Lineup, account: str, arrived: bool) -> Game | None:
         """A terminal shows one game: one played on demand, else the floor's, else one to come.
 
+        A game at the host needs no press, so it gives way to one on this hall's own floor.
         A game to come is shown only when just bought or on arrival, so it never hides a result.
         """
+        games = lineup.games_of(account)
         wanted, self.bought = (self.bought, self._shown and self._shown.game), ""
         for candidates in (
             (game for game in games if not game.on_floor),
-            (game for game in games if game.closed),
+            (game for game in games if game.closed and not game.away),
+            (game for game in games if game.away and game.away.seal and not lineup.circuit.cut_off),
             (game for each in wanted for game in games if game.id == each),
             games if arrived else (),
         ):

@@ -5,6 +5,7 @@ import re
 from ballserver.game.game import Game
 from ballserver.hall import payouts
 from ballserver.hall.state import State
+from ballserver.ledger import accounts
 from ballserver.ledger.money import dollars
 from ballserver.rules import prizes
 from ballserver.rules.game import Jackpot, Prize, Rules
@@ -63,7 +64,7 @@ def prize(state: State, game: Game, index: int, stake_cents: int = 0) -> str:
     if stage.jackpot and game.call <= state.lineup.jackpot_calls(stage.jackpot, rules):
         return jackpot(state, game, stage.jackpot)
     if game.closed and stake_cents and not stage.prize.free_games:
-        return dollars(prizes.prize_cents(stage.prize, stake_cents, game.sales_cents))
+        return dollars(prizes.prize_cents(stage.prize, stake_cents, game.pot_cents))
     return terms(stage.prize)
 
 
@@ -74,7 +75,10 @@ def last_stage(game: Game) -> str:
     settled = game.settled[-1]
     how, wins = game.rules.stages[settled.stage].wins, settled.wins
     name = pattern(game.rules, settled.stage) if how == "first" else title_of(how)
-    if not wins:
+    count = game.away.verdicts[settled.stage].winners if game.away else len(wins)
+    if not count:
         return f"{name}: no card left to win"
-    winners = f"card {wins[0].card}" if len(wins) == 1 else f"{len(wins)} cards"
+    winners = f"card {wins[0].card}" if wins and count == 1 else f"{count} cards"
+    if all(accounts.is_hall(win.account) for win in wins):
+        winners = "another hall"
     return f"{name}: {winners} on call {settled.call}"

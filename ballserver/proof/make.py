@@ -12,7 +12,7 @@ import msgspec
 from ballserver.hall.situation import PERM
 from ballserver.journal import merkle
 from ballserver.journal.checkpoint import Note
-from ballserver.journal.entries import Entry, draws, games, hall
+from ballserver.journal.entries import Entry, draws, games, hall, linked
 from ballserver.journal.keys import Signer
 from ballserver.ledger import accounts
 from ballserver.proof.file import FORMAT, VERSION, Book, Line, Proof, Receipt, receipt_text
@@ -42,6 +42,11 @@ def make_proof(
     note = store.checkpoint() or b""
     size, subtree = Note.parse(note).checkpoint.size, cache(store.subtree)
     sales = _sales(store, game, account, line, size)
+    if any(store.entries(linked.HostOffered, game=game, end=size)):
+        fix = "Auditing the two halls' exports together shows how it went."
+        raise Refusal(
+            "linked", f"Game {game} was drawn at this hall's host, so it has no proof here. {fix}"
+        )
     cards = {card for sale in sales.values() for card in sale.cards}
     shown: _Entries = {**sales, **dict(_own_business(store, game, account, cards, size))}
     shown.update(store.entries(hall.KeyChanged, end=size))

@@ -74,5 +74,6 @@ def _owed(books: Books, closing: dict[str, dict[str, int]]) -> Table:
 
 def _staked_cents(books: Books, closing: dict[str, dict[str, int]]) -> int:
     """All balances sum to zero, which saves looking at every game that the hall ever played."""
-    own = [books.store.balances(kind, books.span.end) for kind in ("cash", "house", "jackpot")]
+    kinds = ("cash", "house", "jackpot", "hall")
+    own = [books.store.balances(kind, books.span.end) for kind in kinds]
     return -sum(sum(balances.values()) for balances in (*own, *closing.values()))

@@ -24,7 +24,7 @@ _KINDS = (
 
 @dataclass(slots=True)
 class Figures:
-    """One game's, counting only what falls in the span."""
+    """One game's, counting only this hall's own players and what falls in the span."""
 
     id: str
     session: str
@@ -126,7 +126,7 @@ class Play:
                 counted.players = len(hands)
                 self.players.update(hands if in_span else ())
             case games.StageSettled() | games.TableSettled():
-                for win in entry.wins:
+                for win in (win for win in entry.wins if not accounts.is_hall(win.account)):
                     hands[win.account].won_cents += win.cents
                     if in_span:
                         self._win(game, hands[win.account], win, line, entry.time)

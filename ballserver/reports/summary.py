@@ -54,7 +54,7 @@ def summary(books: Books) -> Body:
         )
         for c in checks
     )
-    gained_cents = books.posted.net([*HOLDERS, "cash"], ["house", "game", "jackpot"])
+    gained_cents = books.posted.net([*HOLDERS, "cash", "hall"], ["house", "game", "jackpot"])
     return Body(
         [games, cash, result, Table.of("Ball checks", _CHECKS, checked)],
         [
@@ -95,5 +95,8 @@ def _result_table(books: Books, games: Table, cash: Table) -> Table:
         ("Adjustments to players' accounts", -adjusted_cents),
         ("Cash over or short", cash.total("Variance")),
     ]
+    between = (t for _, t in books.each(money.Transfer) if t.reason.startswith("linked-"))
+    if linked := [t.cents if accounts.is_hall(t.source) else -t.cents for t in between]:
+        rows.append(("Due from linked halls, less due to them", sum(linked)))
     note = "This includes what is set aside in jackpot pools, and stakes in games not yet over."
     return Table.of("Result", _RESULT, rows, note)

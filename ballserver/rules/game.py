@@ -176,6 +176,15 @@ class Show(Rule, frozen=True):
     """For a card that wins the game-ending pattern and nothing else."""
 
 
+class Linked(Rule, frozen=True):
+    """Played by a host and its member halls together, on the host's draw and jackpot."""
+
+    member_percent: Decimal = Decimal(0)
+    """What a member keeps of its own sales. The host has the rest, and pays the prizes."""
+    wait_ms: int = 5000
+    """After its own sales close, the host waits at most this long for members' cards."""
+
+
 class Rules(Rule, frozen=True):
     name: str
     title: str
@@ -188,12 +197,18 @@ class Rules(Rule, frozen=True):
     paytable: tuple[Award, ...] = ()
     spots: tuple[Spot, ...] = ()
     show: Show | None = None
+    linked: Linked | None = None
     long_odds: bool = False
     """The top prize is rarer than 100 million to one, which the terminal must say."""
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()
+
+    @property
+    def jackpot(self) -> Jackpot | None:
+        """The first, which in a linked game is the only one."""
+        return next((stage.jackpot for stage in self.stages if stage.jackpot), None)
 
     @property
     def layout(self) -> Layout:

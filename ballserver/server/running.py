@@ -13,6 +13,7 @@ from ballserver.config import Address, Config
 from ballserver.folder import HallFolder
 from ballserver.hall.commands.manager import Start
 from ballserver.link.floor import SILENCE_MS, Floor
+from ballserver.linked.courier import linking
 from ballserver.server.control import serving_control
 from ballserver.server.examining import examined
 from ballserver.server.interrupting import interrupted_by
@@ -46,6 +47,7 @@ async def running(
         stack.callback(server.stop)
         await server.ask(Start(f"hardway {version('hardway')}"))
         await stack.enter_async_context(carrying(server, config.witness))
+        await stack.enter_async_context(linking(server))
         floor = server.floor
         address = await stack.enter_async_context(
             serving_tcp(floor, Address.parse(config.terminals))

@@ -33,8 +33,24 @@ def of_this_run(report: Report, trust: Trust) -> Iterator[str]:
             f"{counted(counts.keyed_balls, 'ball')} came from a blower and were keyed in. Only the "
             "caller's word says that they are the balls that came out."
         )
+    yield from of_linked_play(report)
     if counts.unchecked:
         yield f"These entries move no money and were only read: {listed(counts.unchecked)}."
+
+
+def of_linked_play(report: Report) -> Iterator[str]:
+    counts, together = report.counts, "Audit the halls' exports together to check that."
+    if counts.members_cards:
+        yield (
+            f"Member halls sold {counted(counts.members_cards, 'card')}. It is their signed word "
+            f"that players bought them before the close, and were paid their prizes. {together}"
+        )
+    if counts.away_games:
+        yield (
+            f"A host decided {counted(counts.away_games, 'linked game')}. It is its signed word "
+            "which halls made the close, that its book covers their cards, what other halls won, "
+            f"and what the jackpot held. {together}"
+        )
 
 
 def to_save(report: Report, trust: Trust) -> list[str]:

@@ -63,6 +63,10 @@ class Counts(Struct):
     """Recomputed from their secrets."""
     unwitnessed_draws: int = 0
     keyed_balls: int = 0
+    members_cards: int = 0
+    """Sold by other halls, for games that this one hosted."""
+    away_games: int = 0
+    """Played on a host's draw."""
     exceptions: int = 0
     unchecked: dict[str, int] = {}
     """Entries that move no money and have no check of their own, by type."""

@@ -26,6 +26,7 @@ _HELD = {
     "credit": "Free games not yet played",
     "game": "Stakes in open games",
     "jackpot": "Jackpots",
+    "hall": "Owed to linked halls",
     accounts.HOUSE: "The house's result",
 }
 
@@ -62,7 +63,7 @@ def text(report: Report) -> Iterator[str]:
         yield ""
     for finding in report.findings:
         again = f" (And {counted(finding.repeats, 'later line')} like it.)" * bool(finding.repeats)
-        yield _item(finding.problem + again, finding.line)
+        yield item(finding.problem + again, finding.line)
     if not report.counts.lines and not report.ok:
         return
     yield f"\n{report.hall} ({report.origin})"
@@ -76,15 +77,15 @@ def text(report: Report) -> Iterator[str]:
     if count := report.counts.exceptions:
         yield f"\n{counted(count, 'exception')}: possible in honest play, but worth a look"
         for exception in report.exceptions[:_SHOWN_EXCEPTIONS]:
-            yield _item(exception.what, exception.line)
+            yield item(exception.what, exception.line)
         if count > _SHOWN_EXCEPTIONS:
             yield f"  …and {count - _SHOWN_EXCEPTIONS:,} more. --report FILE lists them all."
     if report.caveats:
         yield "\nTaken on trust"
-        yield from map(_item, report.caveats)
+        yield from map(item, report.caveats)
 
 
-def _item(words: str, line: int | None = None) -> str:
+def item(words: str, line: int | None = None) -> str:
     words = printable(f"Line {line}: {words}" if line else words)
     return textwrap.fill(
         words, _WIDTH, initial_indent="  - ", subsequent_indent="    ", break_on_hyphens=False

@@ -26,6 +26,8 @@ def party(account: str) -> str:
             return f"the stakes of game {whose}"
         case "jackpot":
             return f"the {whose} jackpot"
+        case "hall":
+            return f"hall {whose}"
         case "held":
             return f"the tax hold of {party(whose[:80])}"
         case "credit":

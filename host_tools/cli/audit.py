@@ -50,7 +50,12 @@ def export(
 
 @app.command()
 def audit(
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The export's folder.")],
+    outs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="OUT...", help="The export's folder, or those of a host and its members."
+        ),
+    ],
     key: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The hall's key, as you hold it.")
     ] = None,
@@ -85,7 +90,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Recompute every ball, winner and cent of an export."""
-    from host_tools.audit import run, summary, trust
+    from host_tools.audit import across, run, summary, trust
 
     trusted = trust.Trust(
         trust.read_hall_key(key) if key else None,
@@ -94,8 +99,15 @@ def audit(
     )
     if not page and (first_day or last_day or game or terminal or account):
         raise typer.BadParameter("That chooses the games in a report. Add --report FILE.")
+    if len(outs) > 1:
+        if checkpoint or resume or save or page:
+            raise typer.BadParameter("With several exports, give only --key, --witness or --json.")
+        with _progress_bar("Auditing") as progress:
+            joint = across.audit_across(outs, trusted, progress)
+        print_json(joint) if as_json else _print(across.text(joint))
+        raise typer.Exit(0 if joint.ok else 1)
     with _progress_bar("Auditing") as progress:
-        audit_it = partial(run.audit, out, trusted, resume=resume, save=save, progress=progress)
+        audit_it = partial(run.audit, outs[0], trusted, resume=resume, save=save, progress=progress)
         if page:
             from host_tools.audit.page.dossier import Selection
             from host_tools.audit.page.render import reporting

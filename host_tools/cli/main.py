@@ -29,6 +29,7 @@ _MODULES = (
     "emulate",
     "audit",
     "witness",
+    "linked",
     "draw",
     "rng",
     "proof",

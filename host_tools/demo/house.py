@@ -26,10 +26,10 @@ STAFF = "demo"
 PIN = "1234"
 
 
-def demo_hall(path: Path) -> HallFolder:
+def demo_hall(path: Path, name: str = "Hardway Demo Hall") -> HallFolder:
     folder = HallFolder(path)
     if not folder.exists:
-        return found(path, Settings(name="Hardway Demo Hall", perm_cards=3000), "free-play")
+        return found(path, Settings(name=name, perm_cards=3000), "free-play")
     if not folder.state().play_money:
         fix = "Give --dir a new folder."
         raise Refusal("real-money", f"The hall in {path} plays for real money. {fix}")

@@ -12,7 +12,7 @@ _GATHER_MS = 10_000
 def programme_for(catalogue: Catalogue, name: str, seats: int) -> Programme:
     """The named game first, then any that it gives cards for."""
     rules = _for_seats(catalogue.game(name), seats)
-    prizes = (each.prize for each in (*rules.stages, *rules.paytable))
+    prizes = [stage.prize for stage in rules.stages] + [row.prize for row in rules.paytable]
     won = {prize.free_games.game for prize in prizes if prize.free_games} - {rules.name}
     games = (rules, *map(catalogue.game, sorted(won)))
     return Programme(name="demo", games=games, caller="live", repeat=True)
@@ -21,6 +21,8 @@ def programme_for(catalogue: Catalogue, name: str, seats: int) -> Programme:
 def _for_seats(rules: Rules, seats: int) -> Rules:
     """An on-demand game starts when the whole room is in it, however slow this machine is."""
     sales = rules.sales
+    if rules.linked:  # Likewise, a host waits for all its members.
+        return replace(rules, linked=replace(rules.linked, wait_ms=6 * _GATHER_MS))
     if sales.schedule != "on-demand":
         return rules
     if seats < sales.least_players:

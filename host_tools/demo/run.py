@@ -20,10 +20,10 @@ from host_tools.demo.seat import Seat
 from host_tools.demo.staff import Staff, Tempo
 from host_tools.witness.naming import local_witness
 
-_FULL_SPEED = Tempo(ball_ms=0, pause_s=0, patience_s=120)
-_WATCHABLE = Tempo(ball_ms=1000, pause_s=1.5, patience_s=None)
-_REACTION_S = 0.15
-_NEWCOMER_WAIT_S = 25
+FULL_SPEED = Tempo(ball_ms=0, pause_s=0, patience_s=120)
+WATCHABLE = Tempo(ball_ms=1000, pause_s=1.5, patience_s=None)
+REACTION_S = 0.15
+NEWCOMER_WAIT_S = 25
 
 
 class Plan(NamedTuple):
@@ -39,23 +39,23 @@ class Summary(Struct, frozen=True):
     balances: dict[str, int]
 
 
-class _Room(NamedTuple):
+class Room(NamedTuple):
     server: Server
     seats: list[Seat]
     programme: Programme
 
 
 async def headless(plan: Plan, games: int) -> Summary:
-    async with _room(plan, scripted_from=0, reaction_s=0) as (server, seats, programme):
-        staff, rules, refunded = Staff(server, seats, _FULL_SPEED), programme.games[0], 0
+    async with room(plan, scripted_from=0, reaction_s=0) as (server, seats, programme):
+        staff, rules, refunded = Staff(server, seats, FULL_SPEED), programme.games[0], 0
         await staff.call_until(lambda: all(_is_linked(server.hall.state, seat) for seat in seats))
         await staff.open(programme)
         for _ in range(games):
             await staff.top_up(rules)
-            await _until_bought(staff, staff.sell(rules, seats))
+            await until_bought(staff, staff.sell(rules, seats))
             refunded += any(game.void for game in await staff.play())
         await staff.close()
-        return _summary(server.hall.state, seats, games - refunded, refunded)
+        return summary(server.hall.state, seats, games - refunded, refunded)
 
 
 async def with_page(plan: Plan, listen: str) -> None:
@@ -64,10 +64,10 @@ async def with_page(plan: Plan, listen: str) -> None:
 
     address = Address.parse(listen)
     async with (
-        _room(plan, scripted_from=1, reaction_s=_REACTION_S) as (server, seats, programme),
+        room(plan, scripted_from=1, reaction_s=REACTION_S) as (server, seats, programme),
         serving_page(server, seats, address) as url,
     ):
-        staff, rules = Staff(server, seats, _WATCHABLE), programme.games[0]
+        staff, rules = Staff(server, seats, WATCHABLE), programme.games[0]
         print(f"Play at {url}\nCtrl-C stops everything.", flush=True)
         await staff.open(programme)
         newcomer, loop, wait_s = seats[0].account, asyncio.get_running_loop(), float("inf")
@@ -83,14 +83,14 @@ async def with_page(plan: Plan, listen: str) -> None:
                     or loop.time() > deadline
                 )
             )
-            await _until_bought(staff, staff.sell(rules, seats[1:]), _NEWCOMER_WAIT_S)
+            await until_bought(staff, staff.sell(rules, seats[1:]), NEWCOMER_WAIT_S)
             await staff.play()
-            await asyncio.sleep(_WATCHABLE.pause_s)
-            wait_s = _NEWCOMER_WAIT_S
+            await asyncio.sleep(WATCHABLE.pause_s)
+            wait_s = NEWCOMER_WAIT_S
 
 
 @asynccontextmanager
-async def _room(plan: Plan, scripted_from: int, reaction_s: float) -> AsyncIterator[_Room]:
+async def room(plan: Plan, scripted_from: int, reaction_s: float) -> AsyncIterator[Room]:
     programme = programme_for(Catalogue(plan.path), plan.game or "regular", plan.terminals)
     async with AsyncExitStack() as stack:
         hall = demo_hall(plan.path)
@@ -100,10 +100,10 @@ async def _room(plan: Plan, scripted_from: int, reaction_s: float) -> AsyncItera
         seats = await stack.enter_async_context(seating(server, address, plan.terminals))
         for seat in seats[scripted_from:]:
             stack.enter_context(seat.scripted(reaction_s))
-        yield _Room(server, seats, programme)
+        yield Room(server, seats, programme)
 
 
-async def _until_bought(staff: Staff, seats: list[Seat], wait_s: float = float("inf")) -> None:
+async def until_bought(staff: Staff, seats: list[Seat], wait_s: float = float("inf")) -> None:
     """The page can switch a terminal off, so there the others wait only so long for it."""
     loop = asyncio.get_running_loop()
     deadline = loop.time() + wait_s
@@ -117,7 +117,7 @@ def _is_linked(state: State, seat: Seat) -> bool:
     return terminal is not None and terminal.linked
 
 
-def _summary(state: State, seats: list[Seat], games: int, refunded: int) -> Summary:
+def summary(state: State, seats: list[Seat], games: int, refunded: int) -> Summary:
     terminals = (state.fleet.terminal_of(seat.account) for seat in seats)
     interpreters = {each.link.interpreter for each in terminals if each and each.link}
     balances = dict.fromkeys(state.fleet.accounts, 0) | state.ledger.balances

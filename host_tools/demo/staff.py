@@ -82,7 +82,7 @@ class Staff:
         held = {account: game.id for account, game in self.bought.items()}
         self._round, self.bought = {game.id: game for game in self.bought.values()}, {}
         for game in self._round.values():
-            if game.on_floor and game.selling:
+            if game.on_floor and game.selling and not game.away:
                 await self.call_until(
                     lambda: self._lineup.mode == "automatic" and not self._lineup.playing
                 )

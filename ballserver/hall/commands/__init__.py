@@ -8,6 +8,7 @@ from ballserver.hall.commands import (
     counter,
     drawers,
     fleet,
+    linked,
     manager,
     paper,
     play,
@@ -25,7 +26,7 @@ from ballserver.hall.commands.once import Once
 
 __all__ = ["AnyCommand", "Command"]
 __all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
-__all__ += ["counter", "drawers", "paper", "players", "restoring", "staff", "supervisor"]
+__all__ += ["counter", "drawers", "linked", "paper", "players", "restoring", "staff", "supervisor"]
 
 if TYPE_CHECKING:
     AnyCommand: TypeAlias = Command

@@ -14,6 +14,7 @@ _BUSY: dict[conductor.Waiting, str] = {
     "witness": "The draw is waiting for the witness.",
     "claims": "Claims are still being gathered. Wait for the window to close.",
     "confirm": "There is a bingo. Confirm the winners first.",
+    "members": "The linked halls' cards are still coming in.",
     "daubs": "Players are still daubing.",
 }
 
@@ -30,13 +31,13 @@ class StartGame(Command, frozen=True):
             raise Refusal("playing", f"Game {lineup.playing} is in play. Finish or void it first.")
         if s.state.awaits_ball_check:
             raise Refusal("ball-check", "The supervisor must record a good ball check first.")
-        waiting = (game for game in lineup.on_sale() if game.on_floor)
+        waiting = (game for game in lineup.on_sale() if game.on_floor and not game.away)
         game = next((game for game in waiting if self.game in ("", game.id)), None)
         if game is None:
             raise Refusal(
                 "no-game", "No such game is waiting. Check the line-up, or open a session."
             )
-        if len(game.hands) < game.rules.sales.least_players:
+        if len(game.hands) < game.rules.sales.least_players and not game.members:
             return conductor.void(game, conductor.too_few_players(game), self.by)
         return dealing.close_sales(game, self.by)
 
@@ -112,7 +113,11 @@ class VoidGame(Command, frozen=True):
     reason: str
 
     def decide(self, s: Situation) -> Decision:
-        return conductor.void(open_game(s, self.game), text(self.reason, "a reason"), self.by)
+        game = open_game(s, self.game)
+        if game.away and game.closed:
+            held = f"The cards of game {game.id} have gone to {game.away.host}"
+            raise Refusal("host", f"{held}, and only that hall can void it now.")
+        return conductor.void(game, text(self.reason, "a reason"), self.by)
 
 
 def _playing(s: Situation, *waiting_for: conductor.Waiting) -> Game:

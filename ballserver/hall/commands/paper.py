@@ -28,13 +28,13 @@ def games_on_paper(lineup: Lineup, perm: str) -> list[Game]:
     """The floor games still to come that this perm's paper plays in.
 
     Not those with balls already out, for which a buyer could choose a face, nor those whose
-    paytable wants a press.
+    paytable wants a press, nor linked ones, in which a hall may sell only some faces.
     """
     return [
         game
         for game in (lineup.on_sale() if lineup.live_caller else ())
         if game.on_floor and game.perm == perm and not game.rules.balls.before
-        if not (game.rules.paytable and game.rules.balls.releases)
+        if not (game.rules.paytable and game.rules.balls.releases) and game.halls == 1
     ]
 
 

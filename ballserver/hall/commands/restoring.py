@@ -21,6 +21,8 @@ class Resume(Command, frozen=True):
         restored = desk.HallRestored(self.backed_up, self.lines, self.witnessed, by=self.by)
         decision: Decision = [restored]
         for game in s.state.lineup.games.values():
+            if game.away and game.closed:  # Its draw is the host's, who will say how it went.
+                continue
             if any(s.kept(SECRET, draw) for draw in game.draws):
                 raise Refusal("secret", "This hall has its secrets, so it is not from a backup.")
             if not game.void and (game.hands or game.draws or game.calls):

@@ -105,4 +105,4 @@ def _free_cards(s: Situation, game: Game) -> Iterator[int]:
     for at in chain(range(start, len(numbers), step), range(0, start, step)):
         lot = numbers[at : at + step]
         if len(lot) == step and game.cards.keys().isdisjoint(lot) and paper.isdisjoint(lot):
-            yield from lot
+            yield from (card for card in lot if game.may_sell(s.perms[game.perm].faces[card]))

@@ -6,7 +6,7 @@ which reads only games that are yet to be played, or give the journal a new vers
 """
 
 from ballserver.rules.game import Rules
-from ballserver.rules.soundness import limits, play
+from ballserver.rules.soundness import limits, linked, play
 from ballserver.rules.soundness.limits import MOST_BALLS, check_cards, check_pattern
 from ballserver.rules.soundness.prizes import check as check_prizes
 from ballserver.rules.soundness.programme import MOST_GAMES, check_programme
@@ -36,3 +36,4 @@ def check_playable(rules: Rules) -> None:
     """All that is needed to follow a game. The audit can't go on past rules that fail this."""
     limits.check(rules)
     play.check(rules)
+    linked.check(rules)

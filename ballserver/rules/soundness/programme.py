@@ -53,6 +53,7 @@ def check_programme(programme: Programme) -> None:
 
 def _jackpots(programme: Programme) -> None:
     first: dict[str, tuple[str, Jackpot]] = {}
+    linked: dict[str, bool] = {}
     for index, game in enumerate(programme.games):
         for jackpot in (stage.jackpot for stage in game.stages if stage.jackpot):
             other, terms = first.setdefault(jackpot.name, (game.name, jackpot))
@@ -61,6 +62,12 @@ def _jackpots(programme: Programme) -> None:
                 ("games", index),
                 f"{game.name} and {other} share the jackpot '{jackpot.name}' on different terms. "
                 "Make its settings the same in both, or rename one.",
+            )
+            need(
+                linked.setdefault(jackpot.name, bool(game.linked)) == bool(game.linked),
+                ("games", index),
+                f"only one of {game.name} and {other} is linked, so they can't share the jackpot "
+                f"'{jackpot.name}'. Rename one.",
             )
 
 

@@ -9,6 +9,7 @@ from ballserver.hall.commands import caller
 from ballserver.hall.conductor import Waiting
 from ballserver.journal.entries.games import ClaimFault
 from ballserver.journal.entries.hall import CallingMode
+from ballserver.ledger import accounts
 from ballserver.refusal import Refusal
 from ballserver.server.server import clock_ms
 from ballserver.web.flashboard import cards
@@ -85,12 +86,13 @@ async def floor(visit: Visit) -> Floor:
                 title=game.rules.title,
                 on_floor=game.on_floor,
                 standing=game.standing,
-                players=len(game.hands),
+                players=game.players,
                 least_players=game.rules.sales.least_players,
                 cards=len(game.cards),
                 sales_cents=game.sales_cents,
             )
             for game in lineup.on_sale()
+            if not game.away
         ],
     )
 
@@ -137,8 +139,7 @@ def _in_play(visit: Visit, game: Game) -> InPlay:
         settled_balls=game.settled_balls,
         ready=hall.situation.judge(game).ready() if dealt and game.stage else 0,
         claims=[
-            Claim(card, not game.hands[game.cards[card].account].electronic)
-            for card in sorted(game.claims)
+            Claim(card, accounts.is_paper(game.cards[card].account)) for card in sorted(game.claims)
         ],
         own_pace_ms=game.rules.balls.pace_ms,
     )

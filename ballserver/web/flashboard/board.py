@@ -1,7 +1,7 @@
 """Which game the flashboard shows, and which card is in its spotlight.
 
-The floor comes first: its game in play, that game's result for a while, then its next. With no
-floor game left, the board follows on-demand play, and stays with a game until it has been seen.
+The floor comes first: its game in play or its host's, that game's result for a while, then its
+next. With none left, the board follows on-demand play, and stays with a game until it is seen.
 """
 
 from dataclasses import dataclass
@@ -81,6 +81,9 @@ class Flashboard:
         lineup, followed = self._hall.state.lineup, self._followed
         if lineup.playing:
             return lineup.games[lineup.playing]
+        away = next((game for game in lineup.games.values() if game.away and game.closed), None)
+        if away and not (lineup.circuit.cut_off and lineup.on_sale()):
+            return away
         if followed and followed.on_floor and self.held_ms(now_ms):
             return followed
         on_sale = lineup.on_sale()
@@ -97,7 +100,7 @@ class Flashboard:
     def _takes_over(self, game: Game, turn: Turn, now_ms: int) -> bool:
         lineup, followed = self._hall.state.lineup, self._followed
         if game.on_floor:
-            return game.closed
+            return game.closed and not (game.away and lineup.playing)
         if game.id in lineup.games and game.rules.sales.most_players == 1:
             return False  # A lone player uncovers their own balls, and must see them first.
         played = game.closed or (game.standing and any(o.game == game.id for o in turn.outcomes))

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ballserver.game.circuit import NUMBERS_PER_HALL
 from ballserver.game.game import Card, Game, award_title
 from ballserver.journal.entries.games import Win
+from ballserver.ledger import accounts
 from ballserver.link import wording
 from ballserver.rules import plain
 from ballserver.rules.cards import Shape
@@ -25,6 +27,8 @@ class ShownCard:
     columns: int
     squares: list[Square]
     """Row by row. A chip has none."""
+    hall: str = ""
+    """The member that sold it, if this hall did not."""
 
 
 @dataclass(frozen=True)
@@ -87,4 +91,5 @@ def _shown(game: Game, card: Card, shapes: Iterable[Shape], within: int | None =
         )
         for at in range(layout.squares)
     ]
-    return ShownCard(card.number, layout.columns, squares)
+    hall = card.account.partition(":")[2] if accounts.is_hall(card.account) else ""
+    return ShownCard(card.number % NUMBERS_PER_HALL, layout.columns, squares, hall)

@@ -14,11 +14,14 @@ from ballserver.rules.game import CardKind, Pattern, Prize, Rules
 from ballserver.web.flashboard import bubble
 from ballserver.web.flashboard.cards import Spotlight
 
-Phase = Literal["selling", "calling", "paused", "witness", "daubs", "bingo", "over", "void"]
+Phase = Literal[
+    "selling", "calling", "paused", "witness", "daubs", "bingo", "halls", "over", "void"
+]
 
 _MOST_PRIZE_ROWS = 7
 _PHASES: dict[str, Phase] = {
     "witness": "witness",
+    "members": "halls",
     "daubs": "daubs",
     "claims": "bingo",
     "confirm": "bingo",
@@ -72,6 +75,8 @@ class Picture:
     prices_cents: list[int]
     players: int
     cards: int
+    halls: int
+    """More than one in a linked game, whose players and cards are then those of them all."""
     size: int
     letters: str
     words: list[str]
@@ -107,8 +112,9 @@ def picture(hall: Hall, game: Game, spotlight: Spotlight | None) -> Picture:
         phase=_phase(hall, game, live),
         void=game.void,
         prices_cents=[*rules.sales.prices_cents],
-        players=len(game.hands),
-        cards=len(game.cards),
+        players=game.players,
+        cards=game.away.seal.cards if game.away and game.away.seal else len(game.cards),
+        halls=game.halls,
         size=rules.layout.balls,
         letters=rules.layout.letters,
         words=[*rules.cards.words],
@@ -147,6 +153,8 @@ def _phase(hall: Hall, game: Game, live: bool) -> Phase:
         return "over"
     if not game.closed:
         return "selling"
+    if game.away:
+        return "calling" if game.draws and not hall.state.lineup.circuit.cut_off else "halls"
     paused = game.on_floor and hall.state.lineup.mode == "paused"
     return _PHASES.get(hall.timers.waiting_for(game.id), "paused" if paused else "calling")
 
@@ -175,6 +183,7 @@ def _stages(game: Game) -> list[PrizeRow]:
             title = "Last card standing" if stage.wins == "last-standing" else "Most marked"
         if index < len(game.settled):
             cents = sum(win.cents + win.free_cents for win in game.settled[index].wins)
+            cents = game.away.verdicts[index].paid_cents if game.away else cents
             rows.append(PrizeRow(title, dollars(cents), "won"))
         else:
             open_now = index == len(game.settled)
@@ -186,8 +195,9 @@ def _stages(game: Game) -> list[PrizeRow]:
 
 def _worth(game: Game, prize: Prize) -> str:
     """A share of sales becomes a sum once the sales have closed."""
-    if game.closed and not (prize.times or prize.free_games):
-        return dollars(prizes.prize_cents(prize, 0, game.sales_cents))
+    counted = game.closed and (game.halls == 1 or game.sealed_ball_draws)
+    if counted and not (prize.times or prize.free_games):
+        return dollars(prizes.prize_cents(prize, 0, game.pot_cents))
     return wording.terms(prize)
 
 

@@ -13,6 +13,7 @@ from host_tools.audit.checks import (
     games,
     hall,
     keys,
+    linked,
     money,
     overrides,
     paper,
@@ -23,4 +24,4 @@ from host_tools.audit.checks import (
 from host_tools.audit.checks.table import CHECKS
 
 __all__ = ["CHECKS", "calls", "claims", "draws", "fleet", "games", "hall", "money", "sales"]
-__all__ += ["drawers", "keys", "overrides", "paper", "staff", "updates"]
+__all__ += ["drawers", "keys", "linked", "overrides", "paper", "staff", "updates"]

@@ -12,11 +12,12 @@ from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case, Void
 from host_tools.audit.checks.progress import is_decided
 from host_tools.audit.checks.table import checks
+from host_tools.audit.wording import counted
 
 
 def settling(game: Game) -> list[draws.Decides]:
     """The draws that must be committed before the game's first sale, and close with its sales."""
-    drawn = game.rules.balls.source == "draw" and not game.standing
+    drawn = game.rules.balls.source == "draw" and not (game.standing or game.away)
     needed: list[draws.Decides] = ["balls"] if drawn else []
     return [*needed, "horses"] if game.rules.cards.kind == "horse" else needed
 
@@ -45,11 +46,17 @@ def committed(case: Case, entry: draws.DrawCommitted) -> None:
         wanted = bool(game.rules.balls.before) and not (game.void or entry.card)
     else:
         wanted = entry.decides in settling(game) and game.selling and not entry.card
+    _check_own(case, game)
     need(wanted, f"{name} is not a draw that the rules of game {game.id} call for at this point.")
     sizes = {"card": cards.AMERICAN.balls, "horses": cards.HORSES}
     size = sizes.get(entry.decides) or len(game.undrawn)
     need(entry.size == size, f"{name} is of {entry.size} balls, but should be of {size}.")
     _check_witness_key(case, entry)
+
+
+def _check_own(case: Case, game: Game) -> None:
+    away = case.state.lineup.is_away(game.digest)
+    need(not away, f"Game {game.id} is linked, so only its host may take a step of its draw.")
 
 
 def _check_witness_key(case: Case, entry: draws.DrawCommitted) -> None:
@@ -80,6 +87,17 @@ def closed(case: Case, entry: draws.DrawClosed) -> None:
     stakes_in = {"before": True, "card": draw.card in game.cards}.get(draw.decides, game.closed)
     need(stakes_in, f"Draw {draw.id} was closed, fixing its balls, before its cards were sold.")
     need(not game.void, f"Draw {draw.id} was closed after its game was voided.")
+    if game.members:
+        check_players(game)
+
+
+def check_players(game: Game) -> None:
+    least = game.rules.sales.least_players
+    need(
+        game.players >= least,
+        f"Game {game.id} went ahead with {counted(game.players, 'player')}, and its rules need "
+        f"{least}.",
+    )
 
 
 @checks(draws.DrawSealed)
@@ -136,6 +154,7 @@ def dealt(case: Case, entry: games.CardDealt) -> None:
 @checks(draws.DrawRevealed)
 def revealed(case: Case, entry: draws.DrawRevealed) -> None:
     game, secret = case.game(entry), bytes.fromhex(entry.secret)
+    _check_own(case, game)
     draw = open_draw(game, entry.draw)
     need(
         chance.commitment(secret).hex() == draw.commitment,
@@ -191,6 +210,7 @@ def _check_faces(game: Game, draw: Draw, order: tuple[int, ...], void: Void | No
 @checks(draws.DrawAbandoned)
 def abandoned(case: Case, entry: draws.DrawAbandoned) -> None:
     game = case.game(entry)
+    _check_own(case, game)
     draw = open_draw(game, entry.draw)
     need(
         game.void or not is_decided(game),

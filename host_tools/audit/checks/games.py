@@ -12,6 +12,7 @@ from host_tools.audit import winners, wording
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case, Race, Void, Watch
 from host_tools.audit.checks import claims
+from host_tools.audit.checks.draws import check_players
 from host_tools.audit.checks.progress import check_floor_free, in_play, is_decided, wants_balls
 from host_tools.audit.checks.table import checks
 from host_tools.audit.wording import awards, counted, party
@@ -35,7 +36,9 @@ def opened(case: Case, entry: games.GameOpened) -> None:
         f"Game {entry.game} takes its cards from a set that is not the registered one.",
         "perm",
     )
-    once = rules.sales.schedule == "programme" and not session.repeat
+    once = rules.sales.schedule == "programme" and not (
+        session.repeat or lineup.is_away(entry.rules)
+    )
     if once and (first := case.used_before("played", f"{entry.session} {entry.rules}")):
         raise Breach(f"Game {entry.game} repeats the game on line {first}, which is played once.")
     case.memory.watches[entry.game] = Watch(case.line, entry.time, Race())
@@ -44,15 +47,11 @@ def opened(case: Case, entry: games.GameOpened) -> None:
 @checks(games.GameClosed)
 def closed(case: Case, entry: games.GameClosed) -> None:
     game = case.game(entry)
-    least = game.rules.sales.least_players
     need(game.selling and not game.standing, f"Game {game.id} closed when it was not on sale.")
-    if game.on_floor:
+    if game.on_floor and not game.away:
         check_floor_free(case, f"Game {game.id} began")
-    need(
-        len(game.hands) >= least,
-        f"Game {game.id} went ahead with {counted(len(game.hands), 'player')}, and its rules need "
-        f"{least}.",
-    )
+    if game.halls == 1:  # A linked game's players are counted as its draw closes.
+        check_players(game)
     need(
         not (game.on_floor and case.state.awaits_ball_check),
         f"Game {game.id} began without the good ball check that the limits in force require.",
@@ -64,8 +63,11 @@ def stage_settled(case: Case, entry: games.StageSettled) -> None:
     game, stage = claims.open_stage(case, entry, entry.call, "A prize was settled")
     contenders = claims.check_no_bingo_passed(case, game)
     name = f"{wording.pattern(stage)} in game {game.id}"
+    if game.away:
+        verdicts = game.away.verdicts[len(game.settled) :]
+        need(verdicts and verdicts[0].call == game.call, f"{name} was settled without its host.")
     need(
-        game.claims or len(game.barred) == len(game.cards),
+        game.away or game.claims or len(game.barred) == len(game.cards),
         f"{name} was settled, paying {awards(entry.wins)}, though nobody had a good claim.",
     )
     claims.check_all_heard(game, stage, contenders)
@@ -142,6 +144,10 @@ def voided(case: Case, entry: games.GameVoided) -> None:
     need(not game.void, f"Game {game.id} was voided, and its stakes refunded, a second time.")
     need(entry.reason and entry.by, f"Game {game.id} was voided with no reason or no authoriser.")
     need(not is_decided(game), f"Game {game.id} was voided after all its prizes were settled.")
+    need(
+        not (game.away and game.closed) or (game.away.ending and game.away.ending.void),
+        f"Game {game.id} was voided without its host's word, after its cards had gone to the host.",
+    )
     if game.closed:
         claims.check_no_bingo_passed(case, game)
     if not (game.hands or (game.standing and game.calls)):
@@ -181,7 +187,7 @@ def left_open(case: Case, game: Game) -> None:
     if game.void and unsealed:
         _check_not_withheld(case, unsealed, watch.void)
         _note_void(case, game, "Its draw is still waiting for the witness, and is not revealed.")
-    elif game.void or is_decided(game):
+    elif game.void or is_decided(game) or (game.away and game.away.ending):
         _check_revealed(game, watch.line)
         raise Breach(f"Game {game.id} is over, but was never ended.", line=watch.line)
     elif game.closed or (game.standing and game.last_card):

@@ -85,6 +85,8 @@ def _check_cards(case: Case, game: Game, sale: games.CardsSold) -> None:
     perm = case.perms[game.perm]
     if not perm.faces.keys() >= numbers:
         raise _breach(sale, "though there is no such card in the registered set")
+    if not all(game.may_sell(perm.faces[number]) for number in numbers):
+        raise _breach(sale, "with a face that only another of its linked halls may sell")
     if game.rules.cards.strips:
         strips = {bisect_left(perm.numbers, number) // STRIP_CARDS for number in numbers}
         if len(strips) * STRIP_CARDS != len(numbers):

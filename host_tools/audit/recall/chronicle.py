@@ -1,6 +1,6 @@
 """Turns entries into replays. It judges nothing, and needs only a game's entries and their setting.
 
-The setting is the rules, the terminals and the restarts (`SETTING`), so recall can skip the rest.
+The setting is the rules, terminals, linked halls and restarts (`SETTING`). Recall skips the rest.
 """
 
 import copy
@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from ballserver.game.circuit import Circuit
 from ballserver.game.game import Card, Game, award_title
 from ballserver.hall.state import State
 from ballserver.journal import entries
-from ballserver.journal.entries import Entry, fleet, games, hall
+from ballserver.journal.entries import Entry, fleet, games, hall, linked
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.entries.money import Transfer
 from ballserver.journal.merkle import Tree
@@ -28,6 +29,7 @@ SETTING = tuple(
     kind
     for kind in entries.TYPES.values()
     if issubclass(kind, fleet.TerminalEntry | hall.RulesPublished | hall.HallStarted)
+    or issubclass(kind, linked.HallPaired | linked.HallParted)
 )
 
 
@@ -46,16 +48,19 @@ class Chronicle:
         self.rules: dict[str, Rules] = {}
         self.stories: dict[str, Story] = {}
         self._seated: dict[str, str] = {}
+        self._circuit = Circuit()
         self._line, self._time = 0, ""
 
     def resume(self, state: State, time: str) -> None:
         """Begin in the middle of a journal. Games under way are told from here on."""
         self._line, self._time, self.rules = state.tree.size, time, dict(state.lineup.rules)
         self._seated = {serial: each.account for serial, each in state.fleet.terminals.items()}
+        self._circuit = copy.deepcopy(state.lineup.circuit)
         for game in state.lineup.games.values():
             self._begin(copy.deepcopy(game)).entrants = {
                 account: Entrant([], len(hand.cards), hand.stake_cents)
                 for account, hand in game.hands.items()
+                if not accounts.is_hall(account)
             }
 
     def see(self, line: int, entry: Entry) -> Story | None:
@@ -74,7 +79,13 @@ class Chronicle:
                 self._see_transfer(entry)
             case games.GameOpened():
                 rules = self.rules[entry.rules]
-                self._begin(Game(entry.game, entry.session, entry.rules, rules, entry.perm))
+                members = self._circuit.members() if rules.linked else {}
+                game = Game(
+                    entry.game, entry.session, entry.rules, rules, entry.perm, members=members
+                )
+                self._begin(game)
+            case linked.HallPaired() | linked.HallParted():
+                self._circuit.apply(entry)
             case GameEntry() if entry.game in self.stories:
                 self._see_play(self.stories[entry.game], entry)
                 if isinstance(entry, games.GameEnded):
@@ -114,6 +125,8 @@ class Chronicle:
                 self._see_sale(story, entry)
             case games.CardsReturned():
                 replay.entrants[entry.account].cards = 0
+            case linked.HostOffered():
+                game.away = game.away or self._circuit.away(entry.word)
             case games.GameClosed():
                 replay.started = entry.time
             case games.StageSettled():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ballserver.game.game import Game
-from ballserver.journal.entries import draws, fleet, games
+from ballserver.journal.entries import draws, fleet, games, linked
 from ballserver.journal.entries.base import GameEntry
 from ballserver.ledger.money import dollars
 from host_tools.audit import wording
@@ -42,6 +42,11 @@ def of_game(replay: Replay, game: Game, entry: GameEntry) -> Iterator[Told]:
             yield "game", f"Sales closed with {sold}", ()
         case draws.DrawSealed() if game.draws[entry.draw].decides != "card":
             yield "game", f"Draw sealed, with {'its' if entry.witness else 'no'} witness", ()
+        case linked.MemberEntered():
+            entered = f"Hall {entry.word.member} entered {counted(len(entry.word.cards), 'card')}"
+            yield "game", entered, ()
+        case linked.HostSealed():
+            yield "game", f"The host sealed its draw, with {entry.word.cards:,} cards in all", ()
         case draws.DrawAbandoned():
             yield "game", f"Draw {entry.draw} abandoned", ()
         case games.BallCalled() | games.BallKeyed():

@@ -20,6 +20,7 @@ def test_tribal_class_ii_refuses_exactly_these_shipped_games():
     refused = {name: broken("tribal-class-ii", name) for name in CATALOGUE.game_names()}
     table = {"table_games", "solo", "one_touch"}
     assert {name: rules for name, rules in refused.items() if rules} == {
+        "linked": {"one_touch"},
         "bonanza": {"pre_drawn"},
         "bonanza-odd": {"pre_drawn"},
         "bonanza-even": {"pre_drawn"},

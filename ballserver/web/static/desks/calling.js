@@ -15,6 +15,7 @@ const PACES_S = [0.5, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30];
 const WAITS = {
   claims: "Bingo! Taking claims…",
   daubs: "Players are daubing…",
+  members: "Waiting for the linked halls…",
   witness: "Waiting for the witness…",
 };
 

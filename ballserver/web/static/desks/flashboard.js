@@ -11,6 +11,7 @@ const PHASES = {
   selling: "On sale now",
   paused: "Paused",
   witness: "Waiting for the witness",
+  halls: "Waiting for the linked halls",
   daubs: "Daub your cards",
   bingo: "Bingo! Hold your cards",
   over: "Game over",
@@ -150,6 +151,7 @@ function spotlight(game) {
           "b",
           game.kind === "horse" ? `Horse ${shown.squares[0].numbers}` : `Card ${shown.number}`,
         ),
+      shown.hall && h("span", `At ${shown.hall}`),
       h("span", title),
       cents > 0 && h("strong", dollars(cents)),
       winners > 1 && h("span", `${counted(winners, chips ? "chip" : "card")} in all`),
@@ -177,6 +179,7 @@ function facts(game) {
     game.standing !== null && h("p.bubble.broken", `${counted(game.standing, "card")} still in`),
     game.wild.length > 0 && h("p.key", h("i.wild"), "Wild numbers"),
     game.given.length > 0 && h("p.key", h("i.given"), "Given numbers"),
+    game.halls > 1 && h("p.crowd", `${game.halls} linked halls`),
     game.cards > 0 &&
       h("p.crowd", `${counted(game.players, "player")} · ${counted(game.cards, unit)}`),
   );

@@ -1,0 +1,1 @@
+"""Linked play as decisions: what a host tells its members, and what each side will accept."""

@@ -1,0 +1,1 @@
+"""Carrying signed letters between linked halls (docs/linked.md)."""
