@@ -211,8 +211,8 @@ class Store:
             .limit(1)
             .scalar_subquery()
         )
-        rows = self._rows(select(names.c.name, balance).where(balance != 0))
-        return {name: cents for name, cents in rows if accounts.kind_of(name) == kind}
+        rows = self._rows(select(names.c.name, balance.label("cents")).where(balance != 0))
+        return {row.name: row.cents for row in rows if accounts.kind_of(row.name) == kind}
 
     def statement(self, account: str, most: int | None = None, sign: int = 0) -> list[Posting]:
         """An account's last transfers, oldest first. A sign picks money in (1) or out (-1)."""
