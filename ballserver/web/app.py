@@ -65,7 +65,8 @@ def build(console: Console, *first: APIRouter) -> FastAPI:
 async def _refused(request: Request, error: Exception) -> Response:
     match error:
         case Refusal():
-            return json(Refused(error.code, error.message), _STATUS.get(error.code, _REFUSED))
+            refused = Refused(error.code, error.message, getattr(request.state, "key_spent", False))
+            return json(refused, _STATUS.get(error.code, _REFUSED))
         case HTTPException():
             return json(Refused("http", error.detail), error.status_code)
         case RequestValidationError():

@@ -27,6 +27,8 @@ class Refused(Struct, frozen=True):
 
     code: str
     message: str
+    key_spent: bool = False
+    """The hall itself answered under this Idempotency-Key. Until it has, keep the key."""
 
 
 def document(app: FastAPI, declared: Sequence[Declared]) -> dict[str, Any]:

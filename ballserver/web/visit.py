@@ -13,9 +13,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from starlette.requests import Request
 
-from ballserver.hall import access
+from ballserver.hall import access, requests
 from ballserver.hall.commands import Command
-from ballserver.hall.requests import Answer
+from ballserver.hall.requests import UNAVAILABLE, Answer
 from ballserver.hall.state import State
 from ballserver.refusal import Refusal
 from ballserver.store.store import Store
@@ -93,13 +93,12 @@ class Visit:
         """`by` is for another person, who has just proved their password at this desk."""
         command, name = replace(command, by=by or self.login), type(command).__name__
         access.permit(self.state, command)
-        try:
-            answer = await self.console.server.ask(command, f"console/{self.login}/{self.key}")
-        except Refusal as refusal:
-            log.info("%s: %s refused (%s)", command.by, name, refusal.code)
-            raise
-        log.info("%s: %s at line %d", command.by, name, answer.line)
-        return answer
+        asking = requests.Request(command, f"console/{self.login}/{self.key}")
+        answer = await self.console.server.answer(asking)
+        self.request.state.key_spent = answer.code != UNAVAILABLE
+        outcome = f"refused ({answer.code})" if answer.code else f"at line {answer.line}"
+        log.info("%s: %s %s", command.by, name, outcome)
+        return answer.checked()
 
     async def signer(self, other: Credentials | None) -> str:
         """The login of whoever has just typed their own password at this desk, if anyone has."""

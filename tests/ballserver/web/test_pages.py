@@ -1,16 +1,22 @@
-"""What only a browser can show: layout, typing that survives updates, and text that stays text."""
+"""What only a browser can show: layout, text that stays text, and the forms that a day skips."""
+
+import re
 
 import msgspec
+import pytest
 from playwright.sync_api import expect
 
 from ballserver.hall.commands import cashier
 from ballserver.hall.requests import Request
+from ballserver.rules import perm
+from host_tools import release
 from tests.ballserver.web.boards import Watched
 from tests.ballserver.web.consoles import PASSWORD
-from tests.ballserver.web.day import answer, fill, press, receipt
+from tests.ballserver.web.day import answer, fill, press, receipt, visit
 from tests.browsers import window
 
 MARKUP = "<img src=x>=1+1"
+SUPERVISOR = {"Their login": "supervisor", "Their password": PASSWORD}
 KINDS_OF_BOARD = (
     *("regular", "double-action", "ninety-ball", "words", "u-pick-em", "horse-race", "death"),
     *("wild", "preview", "bonanza-odd", "quick-shot", "reels", "roulette", "acey-deucey"),
@@ -96,28 +102,130 @@ def test_at_the_cashiers_desk_text_stays_text_and_a_lost_answer_pays_once(browse
         fill(page, {"Cash taken": "6000"})
         press(page, "Take the cash")
         expect(page.get_by_role("dialog")).to_contain_text("The hall did not answer")
-        answer(page, "Take the cash")
+        fill(page, {"Cash taken": "6000x"})  # A slip on the way must not make it a new deposit.
+        press(page, "Take the cash")
+        expect(page.get_by_role("dialog")).to_contain_text("is not an amount")
+        answer(page, "Take the cash", {"Cash taken": "6000"})
         receipt(page, MARKUP, "New balance$6,000.00")
         assert hall.state.ledger["player:3"] == 600_000
 
         press(page, "Cash out")
         press(page, "Pay out")
-        answer(page, "Pay out", {"Their login": "supervisor", "Their password": PASSWORD})
+        answer(page, "Pay out", SUPERVISOR)
         receipt(page, "supervisor")
         assert hall.state.ledger["player:3"] == 0
 
+        on_its_way = []
+        page.route("**/deposit", lambda route: on_its_way.append(route))
+        for arrives in (True, False):
+            press(page, "Deposit")
+            fill(page, {"Cash taken": "7"})
+            press(page, "Take the cash")
+            while not on_its_way:
+                page.wait_for_timeout(20)
+            page.keyboard.press("Escape")
+            if arrives:
+                on_its_way.pop().continue_()
+                receipt(page, "New balance$7.00")
+            else:
+                on_its_way.pop().abort()
+                expect(page.locator(".toasts")).to_contain_text("may have done that")
 
-def test_every_desk_fits_a_tablet_with_targets_for_fingers(browser, hall):
+
+@pytest.fixture
+def page(browser, hall):
+    with window(browser, hall.url, 768, 1024, has_touch=True) as tablet:
+        signed_in(tablet, "everyone", "/cashier")
+        yield tablet
+
+
+def use(page, button, verb, fields=None, row=None):
+    press(page.get_by_role("row", name=row) if row else page, button)
+    answer(page, verb, fields)
+
+
+def upload(page, button, verb, data):
+    press(page, button)
+    file = {"name": "chosen", "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("input[type=file]").set_input_files(file)
+    answer(page, verb)
+
+
+def test_the_cashier_looks_after_a_player(hall, page):
+    everyone = hall.client("everyone")
+    everyone.do("session/open", name="charity")
+    everyone.do("drawers/open", drawer="front", amount="100")
+    everyone.do("accounts/release", account=2)
+    everyone.do("counter/package", account=1, package="evening")
+    page.locator(".found button", has_text="Player 1").click()
+
+    use(page, "Move seat", "Seat the player", {"Seat number": "2"})
+    assert hall.state.fleet.terminals["T2"].account == "player:1"
+    use(page, "Void sale", "Void the sale", {"Reason": "Wrong player"} | SUPERVISOR)
+    use(page, "Adjust", "Adjust", {"Amount": "1.50", "Reason": "Goodwill"})
+    expect(page.locator(".balance")).to_contain_text("$1,001.50")
+    use(page, "Reset PIN", "Set the PIN", {"PIN": "1357"})
+    use(page, "Name and ID", "Save", {"Full name": "Player Renamed"})
+    use(page, "Limits", "Set the limits", {"Spending": "$25"})
+    expect(page.locator("player-account")).to_contain_text("May spend$25.00")
+    use(page, "Free the seat", "Sign the player out")
+    use(page, "Self-exclude", "Exclude")
+    use(page, "Lift", "Lift it", {"Reason": "Wrong account"} | SUPERVISOR)
+    press(page, "Statement")
+    expect(page.get_by_role("dialog")).to_contain_text("Player Renamed, account 1")
+    answer(page, "Done")
+    use(page, "Find", "Show it", {"Receipt number": "1"})
+    receipt(page, "Player Renamed", "$1,000.00")
+
+    visit(page, "Drawers")
+    use(page, "Drop", "Record the drop", {"Cash to the safe": "30"})
+    receipt(page, "$30.00")
+    assert hall.state.ledger["cash:front"] == -7000
+
+
+def test_the_manager_looks_after_paper_the_fleet_jackpots_and_staff(hall, page):
+    faces = perm.generate("75-ball", 300, bytes(32)).faces
+    rows = "".join(f"{100 + n};{';'.join(map(str, face))}\r\n" for n, face in faces.items())
+    visit(page, "Paper")
+    upload(page, "Import a card file", "Import the cards", rows.encode("utf-8-sig"))
+    expect(page.get_by_role("heading", name="75-ball cards 101 to 400")).to_be_visible()
+
+    visit(page, "Terminals")
+    upload(page, "Add a release", "Approve it", release.build().archive())
+    use(page, "Update", "Order the update", row="T1")
+    use(page, "Disable", "Disable it", {"Reason": "Cracked"}, row="T1")
+    press(page, "Enable")
+    use(page, "Revoke", "Revoke it", row="T2")
+    expect(page.locator("tbody tr")).to_contain_text(["Fetching firmware"])
+    expect(page.locator("tbody button")).to_have_text(["Disable", "Update", "Revoke"])
+
+    visit(page, "Manager")
+    use(page, "Open session", "Open the session", row="Starter")
+    change = {"Amount": "300", "Reason": "Carried over"}
+    use(page, "Adjust", "Adjust", change, row="Progressive x")
+    assert hall.state.ledger["jackpot:progressive-x"] == 30_000
+
+    visit(page, "Staff")
+    use(page, "Edit", "Save", {"Name": "Renamed"}, row=re.compile("^Technician"))
+    use(page, "New password", "Set the password", {"Password": "another one"}, row="Renamed")
+    hall.client().sign_in("technician", "another one")
+
+    visit(page, "Reports")
+    for form, start in (("CSV", b"\xef\xbb\xbfSession summary"), ("PDF", b"%PDF")):
+        with page.expect_download() as saved:
+            press(page, form)
+        assert saved.value.path().read_bytes().startswith(start)
+
+
+def test_every_desk_fits_a_tablet_with_targets_for_fingers(hall, page):
     hall.client("manager").do("session/open", name="charity")
     small = """() => [...document.querySelectorAll("button, select, input, nav a")]
         .filter(e => e.offsetParent && Math.min(e.offsetWidth, e.offsetHeight) < 44)
         .map(e => e.outerHTML)"""
-    with window(browser, hall.url, 768, 1024, has_touch=True) as page:
-        signed_in(page, "everyone", "/")
-        desks = page.locator("nav a:not([target])").evaluate_all("all => all.map(a => a.pathname)")
-        assert len(desks) == 9
-        for desk in desks:
-            page.goto(desk)
-            expect(page.locator(".panel").first).to_be_visible()
-            assert page.evaluate("document.documentElement.scrollWidth") == 768, desk
-            assert page.evaluate(small) == [], desk
+    desks = page.locator("nav a:not([target])").evaluate_all("all => all.map(a => a.pathname)")
+    assert len(desks) == 9
+    for desk in desks:
+        page.goto(desk)
+        expect(page.locator(".panel").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 768, desk
+        assert page.evaluate(small) == [], desk

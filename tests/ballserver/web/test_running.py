@@ -68,7 +68,8 @@ def test_a_deposit_that_the_store_failed_can_be_sent_again_under_its_key(hall):
 
     with closing(sqlite3.connect(hall.folder.database, isolation_level=None)) as database:
         database.execute("ALTER TABLE answers RENAME TO gone")
-        assert cashier.post("counter/deposit", **deposit).status_code == 503
+        failed = cashier.post("counter/deposit", **deposit)
+        assert (failed.status_code, failed.json()["key_spent"]) == (503, False)
         database.execute("ALTER TABLE gone RENAME TO answers")
 
     cashier.do("counter/deposit", **deposit)

@@ -7,6 +7,7 @@ import { h, render } from "./view.js";
 const TOAST_MS = 5000;
 const CHANGED_SINCE =
   "Your first try reached the hall after all, so this one did nothing. Check what it did first.";
+const LEFT_IN_DOUBT = "The hall may have done that all the same. Check before you do it again.";
 
 export function say(message, tone = "good") {
   const toasts = document.querySelector(".toasts");
@@ -109,7 +110,8 @@ export const submitting = (send) => async (event) => {
     delete form.dataset.key;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (!error.unsure) delete form.dataset.key;
+    // A no from short of the hall, like a mistyped password, says nothing of an earlier try.
+    if (error.keySpent) delete form.dataset.key;
     problem.textContent = error.code === "id-reused" ? CHANGED_SINCE : error.message;
     const second = error.code === "sign-off" && form.querySelector(".sign-off");
     if (second) {
@@ -135,13 +137,24 @@ export function dialog(title, content, className = "") {
   });
 }
 
-/** A form in a dialog, posted to the path `to` or handed to the function `to`. */
-export function ask({ title, note, fields = [], verb, danger, to, body = {} }) {
-  const send = typeof to === "string" ? (all, key) => post(to, all, key) : to;
-  return dialog(title, (close) =>
+/**
+ * A form in a dialog, posted to the path `to` or handed to the function `to`. Cancelling can't call
+ * back what has been sent, so its answer is still given.
+ */
+export async function ask({ title, note, fields = [], verb, danger, to, body = {} }) {
+  let sent, inDoubt;
+  async function send(all, key) {
+    try {
+      return await (typeof to === "string" ? post(to, all, key) : to(all, key));
+    } catch (error) {
+      inDoubt = !error.keySpent && (inDoubt || error.unsure);
+      throw error;
+    }
+  }
+  await dialog(title, (close) =>
     h(
       "form",
-      { onsubmit: submitting(async (all, key) => close(await send({ ...body, ...all }, key))) },
+      { onsubmit: submitting((all, key) => (sent = send({ ...body, ...all }, key)).then(close)) },
       note && h("p.note", note),
       fields,
       problem(),
@@ -152,6 +165,7 @@ export function ask({ title, note, fields = [], verb, danger, to, body = {} }) {
       ),
     ),
   );
+  return sent?.catch(() => void (inDoubt && say(LEFT_IN_DOUBT, "bad")));
 }
 
 // A letter presses the button that shows it, unless it is being typed into something.

@@ -13,9 +13,10 @@ const allowed = document.querySelector("meta[name=may]").content.split(" ");
 export const may = (command) => allowed.includes(command);
 
 export class Refusal extends Error {
-  constructor({ code, message }) {
+  constructor({ code, message, key_spent = false }) {
     super(message);
     this.code = code;
+    this.keySpent = key_spent;
   }
 
   /** Whether the hall may have done it all the same. Asking again with the same key is safe. */
