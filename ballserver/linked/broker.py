@@ -72,7 +72,7 @@ def check_installed() -> None:
     try:
         import nats  # noqa: F401
     except ImportError:
-        fix = "Install it with: pip install 'hardway[linked]'"
+        fix = "In Hardway's checkout, run: pip install '.[linked]'"
         raise Refusal("broker", f"Linked halls need the NATS client. {fix}") from None
 
 

@@ -71,7 +71,7 @@ def _judge(orders: Iterable[tuple[int, ...]], size: int, draws: int | None, as_j
     try:
         from host_tools.rng import battery
     except ModuleNotFoundError as error:
-        fix = "Install it with: pip install 'hardway[rng]'"
+        fix = "In Hardway's checkout, run: pip install '.[rng]'"
         raise Refusal("missing", f"The tests need {error.name}. {fix}") from None
     if draws and draws > battery.MAX_DRAWS:
         raise Refusal("rng", f"Test at most {battery.MAX_DRAWS:,} draws at a time.")
