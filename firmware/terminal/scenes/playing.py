@@ -117,7 +117,8 @@ class Playing(Scene):
         if hand.undaubed:
             return Key("DAUB", hand.daub_all, BLUE)
         winning = not hand.unscored and hand.best_need() == 0
-        open_to_claims = game.phase in ("calling", "paused", "claims")
+        # The hall counts on a claim once it hears that we have the ball, so no phase is awaited.
+        open_to_claims = game.phase not in ("", "selling")
         if game.claim == "press" and winning and open_to_claims and not game.claimed:
             return Key("BINGO!", self._claim, RED)
         return NO_KEY

@@ -53,6 +53,12 @@ def test_a_daub_or_a_refused_claim_does_not_use_up_the_claim_that_follows():
     assert action(bench.tell(deal.phase("claims"))) == "BINGO!"
 
 
+def test_a_winning_ball_can_be_claimed_though_no_message_follows_it():
+    bench, deal = playing()
+    bench.tell(deal.balls(4), deal.phase("daub")).press("DAUB")
+    assert action(bench.tell(deal.balls()).press("DAUB")) == "BINGO!"
+
+
 def test_an_automatic_claim_needs_no_press():
     bench, deal = playing(claim="automatic")
     assert action(bench.tell(deal.balls(5))) == ""
