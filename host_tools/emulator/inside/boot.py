@@ -4,10 +4,13 @@ import os
 import sys
 import termios
 
+import ffi
 import micropython
 import vfs
 
 from . import clock, host, pins, radio, rom, signals
+
+_SIGHUP, _SIG_DFL = 1, 0
 
 _BLOCK_BYTES = 4096
 _BLOCK_COUNT, _BLOCK_SIZE, _BLOCK_ERASE = 4, 5, 6
@@ -78,6 +81,8 @@ def _mount() -> None:
 
 def power_on() -> None:
     # Opening the console makes it our controlling tty: if the host dies, its hang-up ends us.
+    # Under nohup we would inherit that signal ignored, so its default is put back first.
+    ffi.open(None).func("p", "signal", "ip")(_SIGHUP, _SIG_DFL)
     open(host.setup["console"]).close()
     _mount()
     stand_ins = {

@@ -95,7 +95,8 @@ def test_two_boards_cant_share_a_folder(tmp_path):
 def test_no_interpreter_outlives_a_host_that_is_killed(tmp_path):
     with_main(tmp_path, "import time\nprint('asleep')\ntime.sleep(60)")
     host = f"""
-import os, pathlib, time
+import os, pathlib, signal, time
+signal.signal(signal.SIGHUP, signal.SIG_IGN)  # As under nohup.
 from host_tools.emulator.terminal import EmulatedTerminal
 def tell(line):
     print(board._supervisor._processor._process.pid, flush=True)
