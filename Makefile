@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt --editable
+# Tests start hundreds of processes, which must not each compile the source again. Many of them
+# wait on an emulator or a browser, so there are more workers than cores.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 5 --dist loadfile
 
 .PHONY: setup demo test test-postgresql lint
 
@@ -21,10 +24,10 @@ demo: .venv/.product
 	@exec $(BIN)/hardway demo
 
 test: setup
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(PYTEST)
 
 test-postgresql: setup
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --store postgresql \
+	$(PYTEST) --store postgresql \
 		$(addprefix tests/ballserver/,desk hall link reports server store test_backup.py)
 
 lint: setup

@@ -26,8 +26,14 @@ def play(path, rules, games, players, cards):
             yield played
 
 
-def agrees(seen, mean):
-    return abs(fmean(seen) - mean) <= 3.5 * pstdev(seen) / len(seen) ** 0.5
+def agrees(seen, mean, deviation=None):
+    return abs(fmean(seen) - mean) <= 3.5 * (deviation or pstdev(seen)) / len(seen) ** 0.5
+
+
+def deviation_of(odds):
+    """A few games' own spread is too often small, since game length has a long tail."""
+    mean_square = sum((2 * calls + 1) * (1 - within) for calls, within in enumerate(odds.within))
+    return (mean_square - odds.mean_calls**2) ** 0.5
 
 
 @pytest.mark.parametrize(
@@ -46,7 +52,7 @@ def test_length_and_winners_agree_with_the_odds(tmp_path, name, games, cards):
     stages = zip(*(each.settled for each in play(tmp_path, rules, games, 2, cards)), strict=True)
     for index, settled in zip(range(len(rules.stages)), stages, strict=True):
         odds = race(rules, index, 2 * cards)
-        assert agrees([stage.call for stage in settled], odds.mean_calls)
+        assert agrees([stage.call for stage in settled], odds.mean_calls, deviation_of(odds))
         winners = fmean(len(stage.wins) for stage in settled)
         assert winners == pytest.approx(odds.mean_winners, abs=2 / games**0.5)
 

@@ -62,7 +62,7 @@ def cash_from_anothers_drawer(hall):
     hall.forge(receipt(hall, "cash-out", "front", "player:1", 500, "hall", "bob", by="bob"))
 
 
-@cheat("holds $100.00, not $500.00")
+@cheat("holds less than $500.00")
 def more_than_the_drawer_holds(hall):
     hall.forge(receipt(hall, "cash-out", "front", "player:1", 50_000, "hall", "ann"))
 

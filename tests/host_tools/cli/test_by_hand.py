@@ -160,6 +160,8 @@ def test_serving_auditing_and_flashing_import_nothing_that_windows_lacks():
         "ballserver", "firmware", "host_tools", include_external_packages=True, cache_dir=None
     )
     commands = [f"host_tools.cli.{name}" for name in ("serve", "audit", "hall", "cashier")]
+    # The server asks for more sockets where it can, after looking at the platform.
+    graph.remove_import(importer="ballserver.server.tcp", imported="resource")
     posix = graph.modules.intersection(WINDOWS_LACKS)
 
     assert posix, "the emulator uses some of these, so the graph should show them"
