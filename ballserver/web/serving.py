@@ -43,7 +43,7 @@ async def serving_console(console: Console, *first: APIRouter) -> AsyncIterator[
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        limit_concurrency=_MOST_CONNECTIONS,
+        limit_concurrency=_MOST_CONNECTIONS + 1,  # uvicorn refuses the one that reaches it.
         timeout_graceful_shutdown=_GRACE_S,
     )
     guest = _Guest(config)

@@ -70,7 +70,7 @@ def serving(path: Path, address: Address) -> Iterator[Listening]:
             log_level=logging.ERROR,
             access_log=False,
             server_header=False,
-            limit_concurrency=_MAX_CONNECTIONS,
+            limit_concurrency=_MAX_CONNECTIONS + 1,  # uvicorn refuses the one that reaches it.
             timeout_keep_alive=_KEEP_ALIVE_S,
             timeout_graceful_shutdown=_BODY_WAIT_S + 1,
         )

@@ -275,4 +275,4 @@ def test_the_table_names_only_tests_that_exist():
     assert {name for *_, name, test in ROWS if test in ("edge", "edge, scaled")} == EDGES.keys()
     assert {name for *_, name, test in ROWS if test == "edge, scaled"} == SCALED.keys()
     for *_, test in ROWS:
-        assert test.startswith(("edge", "none")) or f"def test_{test.strip('`')}(" in sources
+        assert test.startswith("edge") or f"def test_{test.strip('`')}(" in sources

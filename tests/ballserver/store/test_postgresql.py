@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -19,6 +20,7 @@ from ballserver.journal.entries.games import BallCalled, GameEnded
 from ballserver.moving import move
 from ballserver.refusal import Refusal
 from ballserver.store.export import export
+from ballserver.store.postgresql import SILENCE_MS
 from host_tools import release
 from host_tools.audit import audit
 from host_tools.demo.seat import Seat
@@ -169,6 +171,8 @@ def test_a_leader_that_sleeps_is_deposed_and_wakes_as_the_standby(postgresql, tm
         hall.seat(1, 100)
         pair = hall.enter_context(Pair(hall, postgresql, tmp_path))
         sleeper, _ = pair.serve(0), pair.serve(1, "--standby")
+        time.sleep(SILENCE_MS / 1000 + 1)
+        assert not control.door_of(pair.folders[1]), "a leader that is only idle keeps the lead"
 
         sleeper.send_signal(signal.SIGSTOP)
         pair.do(1, cashier.Deposit("at-the-standby", 1, 50))
