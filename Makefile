@@ -4,8 +4,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constr
 # Tests start hundreds of processes, which must not each compile the source again. Many of them
 # wait on an emulator or a browser, so there are more workers than cores.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 5 --dist loadfile
+# These would take `make test` past five minutes on two cores. CI runs them too.
+LONG := tests/ballserver/web/test_day.py tests/ballserver/web/test_pages.py \
+	tests/faults/test_crashes.py tests/faults/test_damage.py \
+	tests/host_tools/audit/test_damage.py tests/host_tools/demo/test_headless.py \
+	tests/host_tools/simulator tests/host_tools/test_benchmarks.py
 
-.PHONY: setup demo test test-postgresql lint
+.PHONY: setup demo test test-long test-postgresql lint
 
 setup: .venv/.tools
 
@@ -24,7 +29,10 @@ demo: .venv/.product
 	@exec $(BIN)/hardway demo
 
 test: setup
-	$(PYTEST)
+	$(PYTEST) $(addprefix --ignore=,$(LONG))
+
+test-long: setup
+	$(PYTEST) $(LONG)
 
 test-postgresql: setup
 	$(PYTEST) --store postgresql \

@@ -4,7 +4,6 @@ The whole firmware plays a real game of 30 cards against a real hall, over the c
 are the chip's own, taken from outside at its pins, with the SPI bus's wire time added.
 """
 
-import statistics
 import struct
 import tempfile
 from collections.abc import Callable, Iterable
@@ -21,6 +20,7 @@ from host_tools.emulator.inside import signals
 from host_tools.emulator.provision import provision
 from host_tools.players import Goal, next_press
 from host_tools.release import Network, build
+from host_tools.testbench.figure import Figure
 from host_tools.testbench.hall import (
     CHIP_SILENCE_MS,
     holds_cards,
@@ -38,17 +38,6 @@ _DRUMMED_BUTTON = 1  # It turns a page at most.
 _DRUM_MS = 310  # Long enough for the key's light to go out in between.
 _INTO_SIGNING_MS = 170
 _DEBOUNCE_NS = 10e6
-
-
-class Figure(Struct, frozen=True):
-    what: str
-    unit: str
-    target: float | None
-    samples: list[float]
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.samples)
 
 
 class Figures(Struct, frozen=True):

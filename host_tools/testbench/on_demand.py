@@ -12,7 +12,7 @@ from host_tools.emulator.cabinet import Description
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.players import Goal
-from host_tools.testbench.figures import Figure
+from host_tools.testbench.figure import Figure
 from host_tools.testbench.hall import holds_cards, play, play_a_game, practice_hall
 
 TARGET_MS = 3000
