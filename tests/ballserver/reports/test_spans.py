@@ -127,6 +127,7 @@ def test_what_cannot_be_reported_is_refused_with_the_fix(bench, ask, says):
         ask(bench.hall.store)
 
 
+@pytest.mark.sqlite_file
 def test_a_session_s_reports_ask_no_more_of_a_journal_ten_times_longer(bench):
     """Work is counted in steps of SQLite's virtual machine, which a busy computer can't upset."""
 

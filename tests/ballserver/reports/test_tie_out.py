@@ -47,6 +47,7 @@ def check_balanced(store, start, end, names=reports.KINDS):
     return made
 
 
+@pytest.mark.sqlite_file  # It plays on in a copy of the file, which a URL would not be.
 def test_a_hall_that_has_played_every_game_balances_and_agrees_with_its_state(hall):
     with Bench(hall.path) as bench:
         every_game(bench)
