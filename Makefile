@@ -8,6 +8,8 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 5 --dist loadfil
 LONG := tests/ballserver/web/test_day.py tests/ballserver/web/test_pages.py \
 	tests/faults/test_crashes.py tests/faults/test_damage.py \
 	tests/host_tools/audit/test_damage.py tests/host_tools/demo/test_headless.py \
+	tests/host_tools/emulator/test_emulate.py tests/host_tools/flash/test_commands.py \
+	tests/host_tools/witness/test_commands.py \
 	tests/host_tools/simulator tests/host_tools/test_benchmarks.py
 
 .PHONY: setup demo test test-long test-postgresql lint
