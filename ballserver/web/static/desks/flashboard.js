@@ -7,6 +7,7 @@ import { callOf, counted, dollars } from "../parts/words.js";
 
 const SHAPE_MS = 1100;
 const RECENT_BALLS = 4;
+const SMALLEST = 0.4;
 const PHASES = {
   selling: "On sale now",
   paused: "Paused",
@@ -40,6 +41,11 @@ class Flashboard extends Live {
     return board;
   }
 
+  draw() {
+    super.draw();
+    this.querySelectorAll(".shrinks").forEach(shrink);
+  }
+
   #speak(game) {
     const last = game?.calls.at(-1);
     const words = game?.phase === "bingo" ? "Bingo!" : last && callOf(game, last.ball);
@@ -61,7 +67,7 @@ class Flashboard extends Live {
       { "data-phase": game.phase },
       h(
         "header",
-        h("h1", game.title),
+        h("h1", { "--letters": game.title.length }, game.title),
         h("p.phase", { role: "status" }, PHASES[game.phase]),
         bubble(game),
         h("p.hall", next_title && `Next: ${next_title} · `, hall, play_money && " · Play money"),
@@ -80,6 +86,14 @@ class Flashboard extends Live {
       h("h2", deadly ? `${name} is out` : name),
       h(".fit", shape(game, shapes[this.#beats % shapes.length])),
     );
+  }
+}
+
+/** A hall chooses its own names, so what is in a box is made as small as it must be to fit. */
+function shrink(box) {
+  for (let size = 1; size > SMALLEST; size *= 0.94) {
+    box.style.setProperty("--shrink", size);
+    if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) return;
   }
 }
 
@@ -114,10 +128,10 @@ function prizes(game) {
     : "Prize";
   const rows = game.prizes.filter((row) => row !== open);
   const { jackpot } = game;
+  const closed = game.staged ? "Prizes paid" : "Prize table";
   return h(
-    ".pane.prizes",
-    { class: !game.staged && game.pattern && "dense" },
-    h("h2", open ? `${stage} · ${open.title}` : game.staged ? "Prizes paid" : "Prize table"),
+    ".pane.prizes.shrinks",
+    h("h2", open ? [`${stage} · `, h("span", open.title)] : closed),
     open && h("p.prize", { "--letters": open.prize.length }, open.prize),
     jackpot &&
       h(
@@ -128,7 +142,6 @@ function prizes(game) {
       ),
     h(
       "ul",
-      { "--lines": rows.length + 3 * Boolean(open) + 2 * Boolean(jackpot) },
       rows.map((row) => h("li", { class: row.state }, h("span", row.title), h("b", row.prize))),
     ),
   );
@@ -173,7 +186,7 @@ function facts(game) {
   const unit = game.kind === "chips" ? "chip" : "card";
   const from = game.prices_cents.length > 1 ? "From " : "";
   return h(
-    ".pane.about-game",
+    ".pane.about-game.shrinks",
     h("h2", selling ? `${from}${dollars(game.prices_cents[0])} a ${unit}` : "This game"),
     h("p.about", game.void || game.about),
     game.standing !== null && h("p.bubble.broken", `${counted(game.standing, "card")} still in`),
