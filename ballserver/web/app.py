@@ -13,6 +13,7 @@ from ballserver.refusal import Refusal
 from ballserver.web import openapi, pages
 from ballserver.web.api import (
     accounts,
+    attempts,
     caller,
     counter,
     drawers,
@@ -30,7 +31,8 @@ from ballserver.web.guard import Guard
 from ballserver.web.openapi import Refused
 from ballserver.web.routes import json
 
-_DESKS = (manager, programmes, accounts, counter, drawers, caller, paper, terminals, staff, reports)
+_MONEY = (accounts, counter, attempts, drawers)
+_DESKS = (manager, programmes, *_MONEY, caller, paper, terminals, staff, reports)
 ROUTES = [module.routes for module in (public, login, *_DESKS, pages)]
 
 _LARGER_BODIES = {"/api/paper/import": MAX_FILE_BYTES, "/api/firmware": terminals.MAX_RELEASE_BYTES}

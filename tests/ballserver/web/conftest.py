@@ -1,7 +1,8 @@
 import pytest
 
 from tests.ballserver.web.consoles import serving, staffed
-from tests.browsers import chromium
+from tests.ballserver.web.screens import signed_in
+from tests.browsers import chromium, window
 
 
 @pytest.fixture
@@ -14,3 +15,10 @@ def hall(tmp_path):
 def browser():
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture
+def page(browser, hall):
+    with window(browser, hall.url, 768, 1024, has_touch=True) as tablet:
+        signed_in(tablet, "everyone", "/cashier")
+        yield tablet

@@ -2,18 +2,21 @@
 
 import re
 
-import msgspec
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from ballserver.hall.commands import cashier
 from ballserver.hall.requests import Request
 from ballserver.rules import perm
+from ballserver.rules.game import Pattern, Prize
 from host_tools import release
 from tests.ballserver.web.boards import Watched
 from tests.ballserver.web.consoles import PASSWORD
 from tests.ballserver.web.day import answer, fill, press, receipt, visit
+from tests.ballserver.web.screens import cut_off, show, signed_in, use
 from tests.browsers import window
+from tests.halls import game, sell_to_all
 
 MARKUP = "<img src=x>=1+1"
 SUPERVISOR = {"Their login": "supervisor", "Their password": PASSWORD}
@@ -21,22 +24,6 @@ KINDS_OF_BOARD = (
     *("regular", "double-action", "ninety-ball", "words", "u-pick-em", "horse-race", "death"),
     *("wild", "preview", "bonanza-odd", "quick-shot", "reels", "roulette", "acey-deucey"),
 )
-OVERFLOWING = """() => [...document.querySelectorAll(".board, .pane, .lamp, .card span")]
-    .filter(e => e.scrollWidth > e.clientWidth + 2 || e.scrollHeight > e.clientHeight + 2)
-    .map(e => e.className + ": " + e.textContent)"""
-SHOW = """board => {
-    const flashboard = document.querySelector("hall-flashboard");
-    flashboard.data = JSON.parse(board);
-    flashboard.draw();
-}"""
-
-
-def signed_in(page, login, desk):
-    page.goto(desk)
-    page.get_by_label("Login").fill(login)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
 def moments(folder, name):
@@ -53,13 +40,37 @@ def test_each_kind_of_game_fits_a_television_and_lights_its_balls(browser, hall,
         expect(page.get_by_text("No session is open.")).to_be_visible()
         for name in KINDS_OF_BOARD:
             for board in moments(tmp_path / name, name):
-                page.evaluate(SHOW, msgspec.json.encode(board).decode())
+                show(page, board)
                 game, lit = board.game, page.locator(".lamp.called, .lamp.wild, .lamp.given")
                 balls = sorted({*(call.ball for call in game.calls), *game.wild, *game.given})
                 assert lit.all_text_contents() == [
                     game.words[n - 1] if game.words else str(n) for n in balls
                 ]
-                assert page.evaluate(OVERFLOWING) == [], name
+                assert cut_off(page) == [], name
+
+
+@pytest.mark.parametrize("stages", [1, 3, 8])
+def test_the_longest_names_of_games_and_stages_are_shown_whole(browser, hall, tmp_path, stages):
+    [first] = game("jackpot").stages
+    plain = replace(first, jackpot=None, prize=Prize(cents=123_456))
+    names = [f"Wandering Meadow Maze {n}W" for n in range(stages)]
+    long = tuple(
+        replace(plain if n else first, pattern=Pattern(name, (0b11111 << 2 * n,)))
+        for n, name in enumerate(names)
+    )
+    with Watched(tmp_path / "long") as bench:
+        playing = bench.open_session(game("line", title="Wednesday Mammoth Bonanz", stages=long))
+        sell_to_all(bench, playing)
+        bench.play_out(playing)
+    boards = [board for board in bench.shown if board.game]
+    one_each = {(b.game.phase, *(row.state for row in b.game.prizes)): b for b in boards}
+    with window(browser, hall.url, 1280, 720) as page:
+        page.goto("/flashboard")
+        expect(page.get_by_text("No session is open.")).to_be_visible()
+        for board in one_each.values():
+            show(page, board)
+            assert all(name in page.locator(".prizes").text_content() for name in names)
+            assert cut_off(page) == []
 
 
 def test_the_flashboard_cycles_shapes_and_speaks_each_call_when_asked_to(browser, hall):
@@ -129,19 +140,7 @@ def test_at_the_cashiers_desk_text_stays_text_and_a_lost_answer_pays_once(browse
                 receipt(page, "New balance$7.00")
             else:
                 on_its_way.pop().abort()
-                expect(page.locator(".toasts")).to_contain_text("may have done that")
-
-
-@pytest.fixture
-def page(browser, hall):
-    with window(browser, hall.url, 768, 1024, has_touch=True) as tablet:
-        signed_in(tablet, "everyone", "/cashier")
-        yield tablet
-
-
-def use(page, button, verb, fields=None, row=None):
-    press(page.get_by_role("row", name=row) if row else page, button)
-    answer(page, verb, fields)
+                expect(page.locator(".toasts")).to_contain_text("was not done")
 
 
 def upload(page, button, verb, data):

@@ -2,6 +2,7 @@
 
 import { amount, ask, field, pair, reason, say, signOff, tick, whole } from "../parts/forms.js";
 import { download, post } from "../parts/hall.js";
+import { askForMoney } from "../parts/payments.js";
 import { h } from "../parts/view.js";
 import { moment } from "../parts/words.js";
 
@@ -172,18 +173,20 @@ export const liftExclusion = about(
   "The exclusion is lifted.",
 );
 
-export const adjust = about(
-  () => ({
-    title: "Adjust the balance",
-    note: "No cash moves. The house bears the difference, and the exceptions report lists it.",
-    fields: [
-      amount("Amount"),
-      tick("Take it from the account, instead of adding it", "take"),
-      reason(),
-      signOff("A second person signs", { ifNeeded: true }),
-    ],
-    verb: "Adjust",
-    to: "accounts/adjust",
-  }),
-  "The balance is adjusted.",
-);
+export const adjust = ({ player }) =>
+  askForMoney(
+    {
+      title: `Adjust the balance of ${player.holder.name}`,
+      note: "No cash moves. The house bears the difference, and the exceptions report lists it.",
+      fields: [
+        amount("Amount"),
+        tick("Take it from the account, instead of adding it", "take"),
+        reason(),
+        signOff("A second person signs", { ifNeeded: true }),
+      ],
+      verb: "Adjust",
+      to: "accounts/adjust",
+      body: { account: player.number },
+    },
+    "The balance is adjusted.",
+  );

@@ -2,7 +2,7 @@
 
 import { amount, button, field, pair, reason, signOff, tick, whole } from "../parts/forms.js";
 import { Refusal, post } from "../parts/hall.js";
-import { askForCash } from "../parts/slips.js";
+import { askForMoney } from "../parts/payments.js";
 import { h } from "../parts/view.js";
 import { counted, dollars, titled } from "../parts/words.js";
 
@@ -15,7 +15,7 @@ const fillIn = (value) => (event) => {
 };
 
 export const deposit = ({ number, holder }) =>
-  askForCash({
+  askForMoney({
     title: `Deposit for ${holder.name}`,
     fields: [
       amount("Cash taken"),
@@ -30,7 +30,7 @@ export const deposit = ({ number, holder }) =>
   });
 
 export const cashOut = ({ number, holder, balance_cents }) =>
-  askForCash({
+  askForMoney({
     title: `Cash out ${holder.name}`,
     note: `The balance is ${dollars(balance_cents)}.`,
     fields: [
@@ -47,7 +47,7 @@ export const cashOut = ({ number, holder, balance_cents }) =>
   });
 
 export const sellPackage = ({ number, holder }, packages) =>
-  askForCash(
+  askForMoney(
     {
       title: `Package for ${holder.name}`,
       fields: [
@@ -73,7 +73,7 @@ export function sellPaper({ kind, unsold, titles, card_cents, most_cards }) {
     form.price.value = price(Math.max(form.last.value - form.first.value + 1, 0));
   };
   const [first] = unsold[0];
-  return askForCash({
+  return askForMoney({
     title: `Sell ${kind} paper`,
     note: `It plays in ${titles.join(", ")}. Read the numbers off the sheet.`,
     fields: [
@@ -90,7 +90,7 @@ export function sellPaper({ kind, unsold, titles, card_cents, most_cards }) {
 }
 
 export const payPaper = ({ receipt, owed_cents }) =>
-  askForCash({
+  askForMoney({
     title: `Pay ${dollars(owed_cents)} on receipt ${receipt}`,
     note: "Check the number on the player's receipt first.",
     fields: secondPerson(),
@@ -105,7 +105,7 @@ export function voidSale(account, holdings) {
       value: game,
       checked: true,
     });
-  return askForCash(
+  return askForMoney(
     {
       title: "Void a sale",
       fields: [
@@ -126,7 +126,7 @@ export function voidSale(account, holdings) {
 }
 
 export const handpay = ({ account, name, cents, needs_supervisor }) =>
-  askForCash(
+  askForMoney(
     {
       title: `Handpay of ${dollars(cents)}`,
       note: "This prize must be reported on Form W-2G. The details stay out of the journal.",
@@ -150,7 +150,7 @@ export const handpay = ({ account, name, cents, needs_supervisor }) =>
   );
 
 export const openDrawer = () =>
-  askForCash({
+  askForMoney({
     title: "Open your drawer",
     note: "All the cash that you handle goes through it until it is counted.",
     fields: pair(amount("Opening float"), field("Drawer's name", "drawer", { value: "front" })),

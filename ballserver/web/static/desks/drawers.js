@@ -3,13 +3,13 @@
 import { amount, button, signOff } from "../parts/forms.js";
 import { Live, get } from "../parts/hall.js";
 import { badge, panel, table } from "../parts/layout.js";
-import { askForCash } from "../parts/slips.js";
+import { askForMoney } from "../parts/payments.js";
 import { h } from "../parts/view.js";
 import { clock, dollars } from "../parts/words.js";
 import { openDrawer } from "./cash-forms.js";
 
 const move = (name, verb, words) =>
-  askForCash({
+  askForMoney({
     title: `${verb}: drawer ${name}`,
     fields: amount(words),
     verb: `Record the ${verb.toLowerCase()}`,
@@ -18,7 +18,7 @@ const move = (name, verb, words) =>
   });
 
 const count = ({ name, counted_by }, login) =>
-  askForCash(
+  askForMoney(
     {
       title: `${counted_by ? "Second" : "First"} count of drawer ${name}`,
       note: counted_by

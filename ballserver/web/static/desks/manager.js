@@ -1,8 +1,9 @@
 // <manager-desk>: the session from its opening to its close, the programmes, and the jackpots.
 
-import { amount, ask, button, field, pair, reason, say, tick, whole } from "../parts/forms.js";
+import { amount, ask, button, field, pair, reason, tick, whole } from "../parts/forms.js";
 import { Live, get, may } from "../parts/hall.js";
 import { badge, empty, figure, panel, table } from "../parts/layout.js";
+import { askForMoney } from "../parts/payments.js";
 import { h } from "../parts/view.js";
 import { clock, counted, dollars, titled } from "../parts/words.js";
 import { voidGame } from "./calling.js";
@@ -152,8 +153,8 @@ function looseEnds({
   );
 }
 
-async function adjustJackpot({ name }) {
-  const done = await ask({
+function adjustJackpot({ name }) {
+  const question = {
     title: `Adjust the ${titled(name)} jackpot`,
     note: "The house bears the difference, and the progressive report lists it.",
     fields: [
@@ -172,8 +173,8 @@ async function adjustJackpot({ name }) {
     verb: "Adjust",
     to: "jackpots/adjust",
     body: { jackpot: name },
-  });
-  if (done) say("The jackpot is adjusted.");
+  };
+  return askForMoney(question, "The jackpot is adjusted.");
 }
 
 function jackpots({ jackpots: pools }) {

@@ -139,9 +139,10 @@ export function dialog(title, content, className = "") {
 
 /**
  * A form in a dialog, posted to the path `to` or handed to the function `to`. Cancelling can't call
- * back what has been sent, so its answer is still given.
+ * back what has been sent, so its answer is still given. A caller that `settles` finds out for itself
+ * what became of a try that was never answered.
  */
-export async function ask({ title, note, fields = [], verb, danger, to, body = {} }) {
+export async function ask({ title, note, fields = [], verb, danger, to, body = {}, settles }) {
   let sent, inDoubt;
   async function send(all, key) {
     try {
@@ -165,7 +166,7 @@ export async function ask({ title, note, fields = [], verb, danger, to, body = {
       ),
     ),
   );
-  return sent?.catch(() => void (inDoubt && say(LEFT_IN_DOUBT, "bad")));
+  return sent?.catch(() => void (inDoubt && !settles && say(LEFT_IN_DOUBT, "bad")));
 }
 
 // A letter presses the button that shows it, unless it is being typed into something.

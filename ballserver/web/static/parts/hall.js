@@ -2,7 +2,7 @@
 
 import { render } from "./view.js";
 
-const token = document.querySelector("meta[name=csrf-token]")?.content ?? "";
+let token = document.querySelector("meta[name=csrf-token]")?.content ?? "";
 const SHORTEST_BEAT_MS = 100;
 const RETRY_MS = 1500;
 const ACTIVE_EVERY_MS = 60_000;
@@ -27,13 +27,21 @@ export class Refusal extends Error {
 
 const NO_ANSWER = { code: "unavailable", message: "The hall did not answer. Try again." };
 
+const OWN_PASSWORD = "login/password";
+let changingPassword;
+
 async function ask(path, options, read = (answer) => answer.json()) {
   let answer, body;
+  const tokenThen = token;
   try {
     answer = await fetch(`/api/${path}`, options);
     body = await (answer.ok ? read(answer) : answer.json());
   } catch {
     throw new Refusal(NO_ANSWER);
+  }
+  if (body?.code === "signed-out" && path !== OWN_PASSWORD) {
+    await changingPassword;
+    if (token !== tokenThen && !options?.method) return ask(path, options, read);
   }
   if (body?.code === "signed-out") location.reload();
   if (!answer.ok) throw new Refusal(body);
@@ -69,6 +77,13 @@ export function post(path, body = {}, key = newKey()) {
     "Idempotency-Key": key,
   };
   return ask(path, { method: "POST", headers, body: file ? body : JSON.stringify(body) });
+}
+
+/** It ends this sign-in and begins another, and a live update may fall between the two. */
+export function changePassword(body, key) {
+  const changing = post(OWN_PASSWORD, body, key).then((anew) => (token = anew.csrf_token));
+  changingPassword = changing.catch(() => {});
+  return changing;
 }
 
 const watchers = new Set();

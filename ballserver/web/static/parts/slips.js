@@ -1,23 +1,24 @@
 // Receipts and statements, on screen and on the printer.
 
-import { ask, button, dialog, say } from "./forms.js";
+import { button, dialog } from "./forms.js";
 import { table } from "./layout.js";
 import { h } from "./view.js";
 import { dollars, moment, titled } from "./words.js";
 
 const line = (words, value) => h("p", h("span", words), h("span", value));
 
-function printable(title, slip, className = "") {
+function printable(title, slip, className = "", notice = null) {
   const footer = (close) =>
     h(
       "footer",
       button("Print", () => print()),
       button("Done", () => close(), { class: "primary", autofocus: true }),
     );
-  return dialog(title, (close) => h(".stack", slip, footer(close)), `printable ${className}`);
+  const content = (close) => h(".stack", notice, slip, footer(close));
+  return dialog(title, content, `printable ${className}`);
 }
 
-export function showReceipt(receipt) {
+export function showReceipt(receipt, notice) {
   const { number, hall, time, title, kind, cents, items, account, name, drawer, by } = receipt;
   const [holder, whose] = account.split(":");
   const signers = receipt.sign_offs.map((login) => (login === "hall" ? "system" : login));
@@ -37,15 +38,9 @@ export function showReceipt(receipt) {
         kind === "deposit" &&
         h("header", "Keep this. Prizes are paid to its bearer."),
     ),
+    "",
+    notice,
   );
-}
-
-/** Ask, and then show the receipt, or else say `done`. */
-export async function askForCash(question, done) {
-  const handled = await ask(question);
-  if (handled?.receipt) await showReceipt(handled.receipt);
-  else if (handled) say(done);
-  return handled;
 }
 
 export const statementTable = (lines) =>
