@@ -35,7 +35,9 @@ if TYPE_CHECKING:
 
 _PACKAGE = "firmware.screens"
 _PASSING = ("chips", "form", "keypad", "lists", "notice", "page", "panels", "shows", "test_card")
-_IMPORTS = {"play": ("squares", "cards", "balls")}  # too many to load in one slice
+_TABLE = ("bino", "faces", "felt")
+# Too many to load in one slice.
+_IMPORTS = {"play": ("squares", "cards", "balls"), "felt": ("faces",), "bino": ("faces",)}
 
 
 def paint_whole(glass: "Glass", view: "View") -> None:
@@ -66,7 +68,7 @@ class Display:
         name = view.body.painter
         if name != self._painter:
             self._painter, self._unloaded = name, _IMPORTS.get(name, ()) + (name,)
-            passing.forget(_PACKAGE, _PASSING)
+            passing.forget(_PACKAGE, _PASSING + _TABLE)
             self._pen.forget_fonts()
         if self._unloaded:
             passing.load(_PACKAGE, self._unloaded[0])

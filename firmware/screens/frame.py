@@ -67,7 +67,7 @@ def _key(pen: "Pen", box: "Box", text: str, colour: int, lit: bool) -> None:
     paper, ink = (WHITE, NIGHT) if lit else (colour if text else PANEL, WHITE)
     pen.plate(face, paper)
     if text not in ARROWS:
-        font = pen.largest(text, face[2] - 4, pen.bold, pen.text)
+        font = pen.largest(text, face[2] - 4, pen.bold, pen.text, pen.tiny)
         pen.write(face, text, font, ink, paper, CENTRE)
         return
     x, y, radius = box[0] + box[2] // 2, box[1] + box[3] // 2, pen.px(7)

@@ -1,6 +1,7 @@
 """What the play screen says. In a mask, bit i is square i, row by row from the top left."""
 
 from firmware.screens.views import Body
+from firmware.screens.views import Outcome as Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,13 +69,6 @@ class Show(Body):
         self.kind = kind
         self.symbols = symbols
         self.frame = frame
-
-
-class Outcome(Body):
-    def __init__(self, headline: str, amount: str, lines: "Sequence[str]") -> None:
-        self.headline = headline
-        self.amount = amount
-        self.lines = tuple(lines)
 
 
 class Table(Body):

@@ -95,6 +95,13 @@ class Page(Body):
         self.lines = lines
 
 
+class Outcome(Body):
+    def __init__(self, headline: str, amount: str, lines: "Sequence[str]") -> None:
+        self.headline = headline
+        self.amount = amount
+        self.lines = tuple(lines)
+
+
 class TestCard(Body):
     painter = "test_card"
 

@@ -2,12 +2,11 @@
 
 from hashlib import sha256
 
-from firmware.screens.table import Grid
-from firmware.terminal.hand import MOST_CARDS, Hand
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.link.channel import Message
+    from firmware.terminal.guide import Guide
+    from firmware.terminal.scenes import Scene
 
 REVEAL_MS = 600
 """After a game ends, reels take this long to stop, and the key that claimed can't buy."""
@@ -35,7 +34,12 @@ class Result:
 
 
 class Game:
+    """What it imports is imported late, so that it can give way to a table of playing cards."""
+
     def __init__(self, message: "Message") -> None:
+        from firmware.screens.table import Grid
+        from firmware.terminal.hand import Hand
+
         self.id: str = message["game"]
         self.offer: str = message["offer"]
         self.title: str = message["title"]
@@ -63,7 +67,24 @@ class Game:
         for number in message["given"]:
             self.hand.mark(number, True)
 
+    def scene(self, guide: "Guide") -> "Scene":
+        from firmware.terminal.scenes.playing import Playing
+
+        return Playing(guide, self)
+
+    def moment(self) -> object:
+        """Changes whenever the player should be brought back from a menu."""
+        if self.hand.unscored and not self.hand.order:
+            self.hand.score()  # so that the first frame has cards on it
+        return self.id, self.phase, self.stage_index, self.over, self.hand.best_need() == 0
+
+    def take_result(self, result: "Message") -> None:
+        if bytes.fromhex(result["balls"]) != self.balls:
+            raise Fault("The result's balls are not the balls that were shown.")
+
     def take_cards(self, message: "Message") -> None:
+        from firmware.terminal.hand import MOST_CARDS
+
         for number, face, label in message["cards"]:
             if self.grid.rows:
                 self.hand.add(number, bytes.fromhex(face))

@@ -3,8 +3,8 @@
 from firmware.screens import passing
 from firmware.screens.colours import GREEN, RED
 from firmware.terminal import signals
+from firmware.terminal.game import Game
 from firmware.terminal.scenes import Scene
-from firmware.terminal.scenes.playing import Playing
 from firmware.terminal.seat import Seat
 from firmware.terminal.wording import dollars
 
@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from firmware.link.channel import Message
     from firmware.link.link import Link
     from firmware.link.statements import Notary
-    from firmware.terminal.game import Game, Result
+    from firmware.terminal.game import Result
+    from firmware.terminal.table.sitting import Sitting
 
 _SAY_MS = 4000
 _LOBBY = ("lobby", "choosing")
 _PASSING = ("buying", "menu", "picking", "reading", "service", "signing_in")
+_TABLE = ("betting", "bino", "decks", "seated", "sitting")
 
 
 class Guide:
@@ -45,7 +47,7 @@ class Guide:
         self._situation: object = None
         self._game_id = ""
         self._moment: object = None
-        self._win_due: Game | None = None
+        self._win_due: Game | Sitting | None = None
 
     @property
     def may_play(self) -> bool:
@@ -56,17 +58,26 @@ class Guide:
         self.scene = scene
         if scene.game:
             passing.forget("firmware.terminal.scenes", _LOBBY + _PASSING)
+        if isinstance(scene.game, Game):
+            passing.forget("firmware.terminal.table", _TABLE)
 
     def lobby(self) -> None:
         from firmware.terminal.scenes.lobby import Lobby
 
         self.scene = Lobby(self)
         passing.forget("firmware.terminal.scenes", _PASSING)
+        seat = self.seat
+        if not seat.playing:
+            if seat.game and seat.game.moment() == self._moment:  # its result has been seen
+                seat.game = None
+            passing.forget("firmware.terminal.table", _TABLE)
+            # Now, so that a game of balls has little to load as it starts.
+            passing.load("firmware.terminal.scenes", "playing")
 
     def home(self) -> None:
         seat = self.seat
         if self.may_play and seat.playing:
-            self.go(Playing(self, seat.playing))
+            self.go(seat.playing.scene(self))
         elif self.may_play:
             self.lobby()
         elif seat.mode == "play" and seat.enabled:
@@ -100,8 +111,8 @@ class Guide:
 
     def pass_time(self, ms: int) -> bool:
         """Whether the screen has changed with it."""
-        seat, changed = self.seat, self.scene.pass_time(ms)
         self.signals.pass_time(ms)
+        seat, changed = self.seat, self.scene.pass_time(ms)
         for timed in seat.offers + [seat.game]:
             if timed and timed.left_ms:
                 before, timed.left_ms = timed.left_ms, max(1, timed.left_ms - ms)
@@ -129,28 +140,26 @@ class Guide:
                 seat.send({"type": "lock"})
         return changed
 
-    def _follow_game(self, game: "Game | None") -> None:
+    def _follow_game(self, game: "Game | Sitting | None") -> None:
         seat, shown = self.seat, self.scene.game
         if game is None:
             if shown and not shown.over:
                 self.home()
             return
-        if game.hand.unscored and not game.hand.order:
-            game.hand.score()  # so that the first frame has cards on it
-        moment = game.id, game.phase, game.stage_index, game.over, game.hand.best_need() == 0
+        moment = game.moment()
         if game.id == seat.bought:
             seat.bought, wanted = "", True
         elif shown and (shown.id == game.id or not shown.over):
             wanted = True
-        elif game.phase in ("", "selling", "paused") and not game.over:
+        elif game.phase in ("", "selling", "joining", "paused") and not game.over:
             wanted = game.id != self._game_id and not shown  # a result stays up to be read
         else:
             wanted = moment != self._moment
         self._game_id, self._moment = game.id, moment
         if wanted and shown is not game:
-            self.go(Playing(self, game))
+            self.go(game.scene(self))
 
-    def _announce(self, game: "Game | None", result: "Result") -> None:
+    def _announce(self, game: "Game | Sitting | None", result: "Result") -> None:
         paid_cents = game.result.prize_cents if game and game.result else 0
         won_cents = result.prize_cents - paid_cents
         if won_cents > 0 and game:

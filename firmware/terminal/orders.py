@@ -1,4 +1,4 @@
-"""The one order that may be under way. It is signed once, and sent as it is until answered."""
+"""The one order or move that may be under way. It is signed once, and sent until answered."""
 
 import json
 
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from firmware.link.channel import Message
     from firmware.link.statements import Notary
+    from firmware.terminal.table.sitting import Move
 
 
 class Offer:
@@ -28,10 +29,13 @@ class Offer:
         self.note: str = fields["note"]
         self.left_ms: int = fields["ms"]
         self.long_odds: bool = fields["long_odds"]
+        self.most_cents: int | None = fields.get("most_cents")  # of a hand, at a table
 
 
 class Choice:
     """What the player has chosen to buy."""
+
+    kind = "order"
 
     def __init__(self, offer: Offer) -> None:
         self.offer = offer.id
@@ -39,36 +43,42 @@ class Choice:
         self.price_cents = offer.prices_cents[0]
         self.picks = b""
         self.spot = offer.spots[0] if offer.spots else ""
+        self.most_cents = offer.most_cents
 
     @property
     def cents(self) -> int:
         return self.cards * self.price_cents
 
+    def fields(self) -> "Message":
+        fields: Message = {
+            "offer": self.offer,
+            "cards": self.cards,
+            "price_cents": self.price_cents,
+            "cents": self.cents,
+        }
+        if self.picks:
+            fields["picks"] = sorted(self.picks)
+        if self.spot:
+            fields["spot"] = self.spot
+        if self.most_cents is not None:
+            fields["most_cents"] = self.most_cents
+        return fields
+
 
 class Order:
-    def __init__(self, order_id: str, account: int, choice: Choice) -> None:
+    def __init__(self, order_id: str, account: int, choice: "Choice | Move") -> None:
         self.id = order_id
         self.message: Message | None = None  # once it is signed
-        self._fields: Message = {
-            "id": order_id,
-            "account": account,
-            "offer": choice.offer,
-            "cards": choice.cards,
-            "price_cents": choice.price_cents,
-            "cents": choice.cents,
-        }
-        if choice.picks:
-            self._fields["picks"] = sorted(choice.picks)
-        if choice.spot:
-            self._fields["spot"] = choice.spot
+        self.kind = choice.kind
+        self._fields = dict(choice.fields(), id=order_id, account=account)
 
     def sign(self, notary: "Notary") -> "Generator[None, None, None]":
         text = json.dumps(self._fields, separators=(",", ":"))
-        signature = yield from notary.sign("order", text)
-        self.message = {"type": "order", "text": text, "signature": signature}
+        signature = yield from notary.sign(self.kind, text)
+        self.message = {"type": self.kind, "text": text, "signature": signature}
 
     def check(self, receipt: "Message") -> None:
         asked = self._fields
-        sold = receipt["account"], len(receipt["cards"]), receipt["cents"]
-        if sold != (asked["account"], asked["cards"], asked["cents"]):
+        sold = receipt["account"], len(receipt.get("cards", ())), receipt["cents"]
+        if sold != (asked["account"], asked.get("cards", 0), asked["cents"]):
             raise Fault("The receipt does not match the order.")

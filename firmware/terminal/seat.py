@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from firmware.link.link import Link
     from firmware.link.statements import Notary
     from firmware.terminal.orders import Choice
+    from firmware.terminal.table.sitting import Move, Sitting
 
     Job = Generator[None, None, None]
 
@@ -32,7 +33,7 @@ class Seat:
         serial: str,
         link: "Link",
         notary: "Notary",
-        on_result: "Callable[[Game | None, Result], None]",
+        on_result: "Callable[[Game | Sitting | None, Result], None]",
     ) -> None:
         self.hall = self.reason = ""
         self.number = self.idle_ms = self.balance_cents = 0
@@ -43,7 +44,7 @@ class Seat:
         self.held: dict[str, int] = {}
         self.last: tuple[str, int, int] | None = None
         self.offers: list[Offer] = []
-        self.game: Game | None = None
+        self.game: Game | Sitting | None = None
         self.page: Message | None = None
         self.order: Order | None = None
         self.choice: Choice | None = None  # of the player's latest order
@@ -60,7 +61,7 @@ class Seat:
         self._question: Message | None = None
 
     @property
-    def playing(self) -> "Game | None":
+    def playing(self) -> "Game | Sitting | None":
         return self.game if self.game and not self.game.over else None
 
     @property
@@ -82,11 +83,18 @@ class Seat:
         return None
 
     def buy(self, choice: "Choice") -> None:
+        if self.submit(choice):
+            self.choice = choice
+
+    def submit(self, choice: "Choice | Move") -> bool:
+        """Sign and send it, unless another is under way."""
         if self.account is not None and not self.buying:
             self._orders += 1
             order_id = f"{self._serial}-{self._link.counter}-{self._orders}"
-            self.choice, self.order = choice, Order(order_id, self.account, choice)
+            self.order = Order(order_id, self.account, choice)
             self.jobs.insert(0, self._place(self.order))
+            return True
+        return False
 
     def ask(self, topic: str, index: int) -> None:
         self.page, self._question = None, {"type": "ask", "topic": topic, "index": index}
@@ -97,8 +105,8 @@ class Seat:
         kind, game = "take_" + message["type"], self.game
         if hasattr(self, "_" + kind):
             getattr(self, "_" + kind)(message)
-        elif not hasattr(Game, kind):
-            return False
+        elif not hasattr(game, kind):
+            return hasattr(Game, kind)
         elif game and game.id == message["game"]:
             getattr(game, kind)(message)
         return True
@@ -135,7 +143,7 @@ class Seat:
             self.game = self.choice = self.page = self._question = None
         self.account, self.locked = message["account"], message["locked"]
         self.balance_cents = message["balance_cents"]
-        self.credits, self.held = message["credits"], message["held"]
+        self.credits, self.held = message["credits"], dict(message["held"])
         last = message["last"]
         self.last = last and (last["title"], last["stake_cents"], last["prize_cents"])
 
@@ -147,7 +155,8 @@ class Seat:
             self.page, self._question = message, None
 
     def _take_refused(self, message: "Message") -> None:
-        if self.order and message["request"] == "order" and message["order"] in (self.order.id, ""):
+        order = self.order
+        if order and message["request"] == order.kind and message["order"] in (order.id, ""):
             self.order = None
         elif message["request"] == "ask":
             self._question = None
@@ -158,13 +167,20 @@ class Seat:
         self.game = None  # so that the heap need not hold both
         self.game = Game(message)
 
+    def _take_sit(self, message: "Message") -> None:
+        self.game = None
+        from firmware.terminal.table.sitting import Sitting
+
+        self.game = Sitting(message)
+
     def _take_receipt(self, message: "Message") -> None:
         receipt = json.loads(message["text"])
         # A receipt for another order is an old answer, perhaps to an order from before a restart.
         if self.order and receipt["order"] == self.order.id:
             order, self.order = self.order, None
             order.check(receipt)
-            self.bought, self.bought_ms = receipt["game"], _AWAIT_MS
+            if order.kind == "order":
+                self.bought, self.bought_ms = receipt["game"], _AWAIT_MS
         self._queue(self._verify(message))
 
     def _take_seal(self, message: "Message") -> None:
@@ -174,13 +190,13 @@ class Seat:
             self._queue(self._prove_seal(message, self.game))
 
     def _take_result(self, message: "Message") -> None:
-        result = Result(json.loads(message["text"]))
+        fields = json.loads(message["text"])
+        result = Result(fields)
         if result.account != self.account:
             raise Fault("The result belongs to another account.")
         game = self.game if self.game and self.game.id == result.game else None
         if game:
-            if result.balls != game.balls:
-                raise Fault("The result's balls are not the balls that were shown.")
+            game.take_result(fields)
             game.over = result.final
         self._queue(self._prove_result(message, game, result, self.ready))
 
@@ -199,12 +215,12 @@ class Seat:
         if not (yield from self._notary.verify(kind, message["text"], message["signature"])):
             raise Fault(f"The hall's signature on a {kind} is false.")
 
-    def _prove_seal(self, message: "Message", game: Game) -> "Job":
+    def _prove_seal(self, message: "Message", game: "Game | Sitting") -> "Job":
         yield from self._verify(message)
         game.unproved_seals -= 1
 
     def _prove_result(
-        self, message: "Message", game: "Game | None", result: Result, news: bool
+        self, message: "Message", game: "Game | Sitting | None", result: Result, news: bool
     ) -> "Job":
         yield from self._verify(message)
         if news and result.account == self.account:
@@ -212,5 +228,6 @@ class Seat:
         if game:
             game.result = result
             if result.final:
-                game.hand.daub_all()
+                if isinstance(game, Game):
+                    game.hand.daub_all()
                 game.reveal_ms = REVEAL_MS * news

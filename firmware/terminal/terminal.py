@@ -8,7 +8,7 @@ the screen, or nothing if the hall has changed that key since.
 from firmware.link.ticks import Stopwatch
 from firmware.screens.views import ARROWS
 from firmware.terminal import signals, stops
-from firmware.terminal.game import Fault
+from firmware.terminal.game import Fault, Game
 from firmware.terminal.guide import Guide
 from firmware.terminal.wording import dollars
 
@@ -95,8 +95,7 @@ class Terminal:
     def press(self, button: int, held: bool = False) -> None:
         """Buttons are 0 to 3, from the left. `held` marks a repeat of one that is kept down."""
         if self._pressed:
-            self._act(*self._pressed)
-            self._view = self._compose()
+            self._guarded(self._catch_up, self._pressed)
         label = self._view.keys[button].label
         if label in ARROWS or not held:
             self._pressed, self._lit = (button, label), None
@@ -116,8 +115,11 @@ class Terminal:
 
     def tick(self, now_ms: int) -> bool:
         """Do one piece of work. True if there may be more to do at once."""
+        self._guarded(self._pass_time, now_ms)
+        return self._guarded(self._step, None) is not False
+
+    def _step(self, _: None) -> bool:
         seat, display = self._seat, self._display
-        self._pass_time(now_ms)
         if self._pressed and self._lit is None:
             # The key lights before it acts, because acting may mean loading a scene from flash.
             self._view.lit = self._lit = self._pressed[0]
@@ -128,9 +130,9 @@ class Terminal:
         if self._pressed:
             self._act(*self._pressed)
         if seat.signing:  # The key that bought stays lit until the order has left.
-            self._guarded(self._work, None)
+            self._work(None)
             return True
-        game = seat.game
+        game = seat.game if isinstance(seat.game, Game) else None
         scoring = bool(game and game.hand.unscored)
         if game and scoring:
             game.hand.score()
@@ -152,7 +154,7 @@ class Terminal:
             self._report_seen()
         if not seat.jobs:
             return False
-        self._guarded(self._work, None)
+        self._work(None)
         return True
 
     def describe(self) -> "dict[str, Any]":
@@ -169,9 +171,14 @@ class Terminal:
 
         paint_whole(glass, self._view)
 
+    def _catch_up(self, pressed: "tuple[int, str]") -> None:
+        self._act(*pressed)
+        self._view = self._compose()
+
     def _act(self, button: int, label: str) -> None:
+        self._pressed = None
         key = (self._compose() if self._stale else self._view).keys[button]
-        self._pressed, self._stale = None, True
+        self._stale = True
         self._guide.touched()
         if key.action and key.label == label:
             self._guide.signals.play(signals.CLICK)
@@ -192,19 +199,22 @@ class Terminal:
         if self._seat.work():
             self._stale = True
 
-    def _guarded(self, step: "Callable[[Any], None]", argument: object) -> None:
+    def _guarded(self, step: "Callable[[Any], object]", argument: object) -> object:
+        """A field of the wrong type may do no harm until it is drawn, so every step is guarded."""
         try:
-            step(argument)
+            return step(argument)
         except Fault as fault:
             self._lock(fault.args[0])
-        except (LookupError, OverflowError, TypeError, ValueError):
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             self._lock("The server sent a message that this terminal can't read.")
+        return None
 
     def _lock(self, fault: str) -> None:
         self._seat.game = None
-        self._seat.lockups.lock(fault)
-        self._guide.signals.play(signals.ALARM)
-        self._stale = True
+        if not self._seat.lockups.fault:
+            self._seat.lockups.lock(fault)
+            self._guide.signals.play(signals.ALARM)
+            self._stale = True
 
     def _pass_time(self, now_ms: int) -> None:
         seat, link = self._seat, self.link
@@ -222,8 +232,9 @@ class Terminal:
 
     def _report_seen(self) -> None:
         game = self._guide.scene.game
-        shown = game and self._view.screen in ("play", "result") and not game.unproved_seals
-        if game and shown and game.seen != len(game.balls):
+        if not isinstance(game, Game) or game.unproved_seals:
+            return
+        if self._view.screen in ("play", "result") and game.seen != len(game.balls):
             game.seen = len(game.balls)
             self.send({"type": "seen", "game": game.id, "balls": game.seen})
 
@@ -237,7 +248,7 @@ class Terminal:
             if guide.may_play and not view.balance:
                 view.balance = dollars(seat.balance_cents)
         if seat.mode != "play":
-            view.tag = seat.mode.upper() + " MODE"
+            view.tag = str(seat.mode).upper() + " MODE"
         elif seat.play_money:
             view.tag = "PLAY MONEY"
         view.lit = self._lit

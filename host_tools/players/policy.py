@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from firmware.screens.views import Keypad
+from host_tools.players import tables
 
 Screen = Mapping[str, Any]
 
@@ -25,7 +26,7 @@ class Goal:
     keep_buying: bool = True
     """Otherwise the player stops at the first result."""
     seat: int = 1
-    """Players at different seats choose different numbers and spots."""
+    """Players at different seats choose different numbers, spots and bets."""
     denomination: int = 0
     """Which of the offer's prices, counting from 0."""
     account: int | None = None
@@ -88,7 +89,7 @@ def _buy(screen: Screen, goal: Goal) -> int | None:
     position, positions = form["position"], form["positions"]
     if name == "Spot":
         wanted = (goal.seat - 1) % positions
-    elif name == "Price":
+    elif name in ("Price", "Stake"):
         wanted = goal.denomination
     else:
         step = int(value.split()[0]) // (position + 1)
@@ -139,6 +140,8 @@ _STEPS: dict[str, Callable[[Screen, Goal], int | None]] = {
     "buy": _buy,
     "pick": _pick,
     "play": _play,
+    "table": lambda screen, goal: tables.bet(screen, goal.seat),
+    "bino": lambda screen, goal: tables.arrange(screen, goal.seat),
     "result": _move_on,
     "closed": _back,
     "menu": _back,

@@ -74,7 +74,7 @@ def play_a_game(seat: Seat, goal: Goal) -> Description:
 
 
 def holds_cards(view: Description) -> bool:
-    return bool(view["screen"] == "play")
+    return bool(view["screen"] in ("play", "table", "bino"))
 
 
 @dataclass(frozen=True)

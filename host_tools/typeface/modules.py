@@ -5,9 +5,11 @@ import struct
 import numpy as np
 
 from host_tools.typeface.raster import Cut, Glyph, rasterise
+from host_tools.typeface.suits import pips
 
 _FIGURES = " $,.0123456789"
 _CAPITALS = " .ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_RANKS = " 0123456789AJQK"
 
 # The number in a name is the height of its capitals.
 CUTS = {
@@ -20,12 +22,15 @@ CUTS = {
     "figures20": Cut(20, 14, 4, pen=3, gap=2, stretch=1.04, characters=_FIGURES),
     "figures26": Cut(26, 18, 4, pen=4, gap=2, stretch=1.04, characters=_FIGURES),
     "figures36": Cut(36, 25, 6, pen=6, gap=3, stretch=1.08, characters=_FIGURES),
+    "ranks15": Cut(15, 11, 2, pen=2, gap=1, stretch=0.95, characters=_RANKS, pips=(7, 9, 11, 23)),
+    "ranks20": Cut(20, 14, 2, pen=3, gap=1, stretch=0.95, characters=_RANKS, pips=(9, 13, 15, 31)),
 }
 
 
 def source(cut: Cut) -> str:
     """A character that the cut lacks is given the space's glyph, which comes first."""
     glyphs = {character: _pack(rasterise(character, cut)) for character in cut.characters}
+    glyphs |= {letter: _pack(pip) for letter, pip in pips(cut.pips, cut.gap).items()}
     starts, at = {}, 0
     for character, packed in glyphs.items():
         starts[character] = at

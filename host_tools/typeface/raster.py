@@ -11,7 +11,7 @@ from host_tools.typeface.strokes import GLYPHS
 
 Point = tuple[float, float]
 
-_SAMPLES = 6
+SAMPLES = 6
 _CURVE_STEPS = 8
 
 
@@ -26,6 +26,8 @@ class Cut:
     gap: int
     stretch: float = 1.0
     characters: str = "".join(GLYPHS)
+    pips: tuple[int, ...] = ()
+    """The sizes in which it also has the four suits."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,9 @@ def rasterise(character: str, cut: Cut) -> Glyph:
     if span % 2 and character in "TYm+*vw":  # these are symmetric about a middle stem or point
         span += 1 if span < 6 else -1
     width, above = span + cut.pen, 2 * cut.pen
-    ys, xs = np.mgrid[: (above + cut.cap + cut.descent) * _SAMPLES, : width * _SAMPLES]
-    x = (xs + 0.5) / _SAMPLES - cut.pen / 2
-    y = above + cut.cap - cut.pen / 2 - (ys + 0.5) / _SAMPLES
+    ys, xs = np.mgrid[: (above + cut.cap + cut.descent) * SAMPLES, : width * SAMPLES]
+    x = (xs + 0.5) / SAMPLES - cut.pen / 2
+    y = above + cut.cap - cut.pen / 2 - (ys + 0.5) / SAMPLES
     inked = np.zeros(x.shape, dtype=bool)
     for stroke in filter(None, strokes.split("|")):
         path = _flatten(_place(stroke, span, cut))
@@ -53,11 +55,16 @@ def rasterise(character: str, cut: Cut) -> Glyph:
             along = np.clip(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy or 1), 0, 1)
             reach = cut.pen / 2 + 0.07
             inked |= (x - x0 - along * dx) ** 2 + (y - y0 - along * dy) ** 2 <= reach * reach
-    cover = inked.reshape(-1, _SAMPLES, width, _SAMPLES).mean(axis=(1, 3))
-    shades = np.digitize(cover, (0.2, 0.47, 0.74)).astype(np.uint8)
+    shades = shaded(inked)
     rows = np.flatnonzero(shades.any(axis=1))
     first, last = (int(rows[0]), int(rows[-1]) + 1) if len(rows) else (above, above)
     return Glyph(width + cut.gap, first - above, shades[first:last])
+
+
+def shaded(inked: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Each square of samples as one pixel."""
+    cover = inked.reshape(-1, SAMPLES, inked.shape[1] // SAMPLES, SAMPLES).mean(axis=(1, 3))
+    return np.array(np.digitize(cover, (0.2, 0.47, 0.74)), dtype=np.uint8)
 
 
 def _place(stroke: str, span: int, cut: Cut) -> list[tuple[Point, bool]]:

@@ -43,6 +43,8 @@ class Buying(Scene):
             ("Price", "price_cents", offer.prices_cents),
             ("Chips" if offer.unit == "chip" else "Cards", "cards", _counts(guide, offer)),
         ]
+        if offer.unit == "seat":
+            fields = [("Stake", "price_cents", offer.prices_cents)]
         self._fields = [field for field in fields if field[2]]
         self._steps = [at for at, field in enumerate(self._fields) if len(field[2]) > 1]
 
@@ -60,6 +62,8 @@ class Buying(Scene):
         fields = [(label, self._value(name)) for label, name, _ in self._fields]
         if choice.picks:
             fields.insert(0, ("Picks", " ".join(str(pick) for pick in sorted(choice.picks))))
+        if choice.most_cents:
+            fields.append(("Most", dollars(choice.most_cents) + " a hand"))
         form = Form((offer.pattern, offer.prize, offer.note), fields, -1, dollars(choice.cents))
         if self._steps:
             _, name, values = self._fields[self._steps[self._step]]
@@ -79,19 +83,25 @@ class Buying(Scene):
         return dollars(value) if name == "price_cents" else str(value)
 
     def _keys(self) -> "tuple[Key, ...]":
+        seated = self._offer.unit == "seat"
         if self._step + 1 < len(self._steps):
             last = Key("NEXT", lambda: self._advance(1))
         else:
-            last = Key("BUY", lambda: self.seat.buy(self._choice), GREEN)
+            label = "JOIN" if seated else "BUY"
+            last = Key(label, lambda: self.seat.buy(self._choice), GREEN)
         back = Key("BACK", lambda: self._advance(-1))
         if not self._steps:
-            return back, NO_KEY, NO_KEY, last
+            return back, Key("RULES", self._read) if seated else NO_KEY, NO_KEY, last
         spot = self._fields[self._steps[self._step]][1] == "spot"
         less, more = ("LEFT", "RIGHT") if spot else ("LESS", "MORE")
         return back, Key(less, lambda: self._turn(-1)), Key(more, lambda: self._turn(1)), last
 
     def _status(self, offer: "Offer") -> str:
-        credit_cents = self.seat.credits.get(offer.id, 0)
+        credit_cents, most_cents = self.seat.credits.get(offer.id, 0), self._choice.most_cents
+        if most_cents == 0:
+            return "Played for points. It costs nothing"
+        if most_cents:
+            return f"You need {dollars(most_cents)} in your account to be dealt in"
         if self._choice.cents > self.seat.balance_cents + credit_cents:
             return "That is more than your balance"
         if credit_cents:
@@ -99,6 +109,11 @@ class Buying(Scene):
         if offer.left_ms:
             return "Sales close in " + clock(offer.left_ms)
         return f"Up to {several(offer.most, offer.unit)} a player"
+
+    def _read(self) -> None:
+        from firmware.terminal.scenes.reading import Reading
+
+        self.guide.go(Reading(self.guide, self, "rules:" + self._offer.id))
 
     def _turn(self, by: int) -> None:
         _, name, values = self._fields[self._steps[self._step]]

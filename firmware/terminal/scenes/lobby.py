@@ -45,6 +45,8 @@ class Lobby(Choosing):
 
     def _row(self, offer: "Offer") -> "tuple[str, str, str, str]":
         seat, price = self.seat, dollars(min(offer.prices_cents))
+        if offer.most_cents == 0:
+            price = "Free"
         notes = []
         if seat.held.get(offer.id):
             notes.append(several(seat.held[offer.id], offer.unit) + " held")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from firmware.terminal.guide import Guide
     from firmware.terminal.orders import Offer
     from firmware.terminal.scenes import Scene
+    from firmware.terminal.table.sitting import Sitting
 
     Item = tuple[str, str, Callable[[], object]]
 
@@ -67,7 +68,9 @@ class Rulebook(Choosing):
 
 
 class PlayerMenu(Items):
-    def __init__(self, guide: "Guide", back: "Scene", subject: "Game | Offer | None") -> None:
+    def __init__(
+        self, guide: "Guide", back: "Scene", subject: "Game | Sitting | Offer | None"
+    ) -> None:
         super().__init__(guide)
         self._back = back
         self._subject = subject

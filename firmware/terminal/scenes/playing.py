@@ -5,14 +5,13 @@ from firmware.screens.table import Show
 from firmware.screens.views import NO_KEY, NO_KEYS, Key, View
 from firmware.terminal import signals
 from firmware.terminal.game import REVEAL_MS
-from firmware.terminal.scenes import Scene, tabling
+from firmware.terminal.scenes import Staked, tabling
 from firmware.terminal.wording import clock, dollars
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.terminal.game import Game, Result
     from firmware.terminal.guide import Guide
-    from firmware.terminal.orders import Offer
 
 _FRAME_MS = 100
 _FRAMES = 60
@@ -24,7 +23,7 @@ _PROMPTS = {
 }
 
 
-class Playing(Scene):
+class Playing(Staked):
     game: "Game"
 
     def __init__(self, guide: "Guide", game: "Game") -> None:
@@ -63,15 +62,15 @@ class Playing(Scene):
             table.show = self._show()
         if result or not game.over:  # while reels turn, the balance would give the result away
             self._balance_cents = self.seat.balance_cents
-        menu = Key("MENU", self._open_menu)
+        menu = Key("MENU", self.open_menu)
         turn = Key("CHIPS" if game.chips else "CARDS", self._turn) if pages > 1 else NO_KEY
         keys: tuple[Key, ...]
         if result:
             table.outcome = tabling.outcome(result)
-            keys = menu, turn, self._way_out(), self._replay()
+            keys = menu, turn, self.way_out(), self._replay()
             if self.seat.buying:
                 keys = NO_KEYS
-            view = View("result", game.title, table, keys, *self._verdict(result))
+            view = View("result", game.title, table, keys, *self.verdict(result))
         else:
             action = self._action()
             keys = menu, turn, self._second(), action
@@ -133,26 +132,13 @@ class Playing(Scene):
             return Key("3 CARDS" if self._list_calls else "CALLS", self._toggle_calls)
         return NO_KEY
 
-    def _way_out(self) -> Key:
-        return (
-            Key("NEXT GAME", self.guide.home)
-            if self.seat.playing
-            else Key("LOBBY", self.guide.lobby)
-        )
-
     def _replay(self) -> Key:
         seat, game = self.seat, self.game
         offer, choice = seat.offer(game.offer), seat.choice
         if not (game.again and offer) or game.reveal_ms:
             return NO_KEY
-        if choice and choice.offer == offer.id and choice.cents == game.stake_cents:
-            return Key("PLAY AGAIN", lambda: seat.buy(choice), GREEN)
-        return Key("PLAY AGAIN", lambda: self._choose_again(offer), GREEN)
-
-    def _choose_again(self, offer: "Offer") -> None:
-        from firmware.terminal.scenes.buying import start
-
-        start(self.guide, offer)
+        same = choice and choice.offer == offer.id and choice.cents == game.stake_cents
+        return self.again(offer, bool(same))
 
     def _status(self, action: str) -> "tuple[str, int | None]":
         game = self.game
@@ -174,18 +160,6 @@ class Playing(Scene):
         if game.hand.best_need() == 1:
             return tabling.readiness(game), GOLD
         return game.note or tabling.progress(game), None
-
-    def _verdict(self, result: "Result") -> "tuple[str, int | None]":
-        if self.seat.buying:
-            return "Buying...", GOLD
-        if result.void:
-            return "Game void. " + result.note, None
-        if result.held_cents:
-            held = dollars(result.held_cents)
-            return f"You won {dollars(result.prize_cents)}. See the cashier for {held}", GREEN
-        if result.prize_cents or result.wins:
-            return f"You won {dollars(result.prize_cents)}" + tabling.reason(result), GREEN
-        return result.note or "No win this time", None
 
     def _sound(self) -> None:
         game = self.game
@@ -212,8 +186,3 @@ class Playing(Scene):
 
     def _toggle_calls(self) -> None:
         self._list_calls = not self._list_calls
-
-    def _open_menu(self) -> None:
-        from firmware.terminal.scenes.menu import PlayerMenu
-
-        self.guide.go(PlayerMenu(self.guide, self, self.game))

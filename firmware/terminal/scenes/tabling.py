@@ -2,6 +2,7 @@
 
 from firmware.screens.table import OUT, READY, WON, Card, Chip, Outcome, Table
 from firmware.terminal.hand import FAR
+from firmware.terminal.scenes import reason as reason
 from firmware.terminal.wording import dollars, several
 
 TYPE_CHECKING = False
@@ -69,10 +70,6 @@ def outcome(result: "Result") -> Outcome:
     if result.prize_cents or result.wins:
         return Outcome("YOU WIN", dollars(result.prize_cents), lines)
     return Outcome("NO WIN", "", lines)
-
-
-def reason(result: "Result") -> str:
-    return ": " + result.wins[0][0] if len(result.wins) == 1 else ""
 
 
 def _winners(game: "Game") -> "list[int]":

@@ -1,5 +1,6 @@
 """Visits every screen on MicroPython. `tour` yields a name whenever the bench shows a new one."""
 
+from tests.firmware.screens.table_tour import bino_tour, cards_tour
 from tests.firmware.terminal.bench import Deal, face, offer, player, refused, shuffled, status
 
 SPOTS = ["Red", "Black", "First dozen"] + [str(number) for number in range(1, 37)]
@@ -53,7 +54,8 @@ TICKET = [
 
 
 def tour(bench):
-    for visit in (_arriving, _buying, _playing, _variations, _extremes, _shows, _reading, _stops):
+    balls = _arriving, _buying, _playing, _variations, _extremes, _shows
+    for visit in balls + (cards_tour, bino_tour, _reading, _stops):
         for name in visit(bench):
             bench.wait(150)
             yield name

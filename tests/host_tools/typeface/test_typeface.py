@@ -7,7 +7,7 @@ from host_tools.typeface.raster import rasterise
 from host_tools.typeface.strokes import GLYPHS
 
 
-@pytest.mark.parametrize("name", ["text7", "bold11", "figures14"])
+@pytest.mark.parametrize("name", ["text7", "bold11", "figures14", "ranks15"])
 def test_the_committed_fonts_are_what_the_strokes_give(name):
     written = {}
     exec(source(CUTS[name]), written)
