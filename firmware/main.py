@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from firmware.board.wires import Wire
     from firmware.loader import Boot
     from firmware.screens.display import Glass
-    from firmware.storage.network import Network
 
 _CRASH_SHOWN_MS = 5000
 
@@ -74,14 +73,13 @@ def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> N
     from firmware.link.statements import Notary
     from firmware.storage.counter import Counter
     from firmware.storage.identity import load_identity
-    from firmware.storage.network import start_network
     from firmware.terminal.terminal import Terminal
     from firmware.update.updater import Updater
 
     global showing
     identity = load_identity(store)
     store.read("board")  # Never play on a guess: it might leave out the door switch.
-    wire = _wire(start_network(store), hardware)
+    wire = _wire(store, hardware)
     about = {
         "firmware": boot.digest,
         "version": boot.version,
@@ -100,9 +98,11 @@ def _serve(boot: "Boot", store: Store, hardware: Hardware, board_name: str) -> N
     Loop(hardware, wire, link, terminal, updater).run()
 
 
-def _wire(settings: "Network", hardware: Hardware) -> "Wire":
+def _wire(store: Store, hardware: Hardware) -> "Wire":
     from firmware.board.wires import UartWire, UsbWire
+    from firmware.storage.network import start_network
 
+    settings = start_network(store)
     if settings.transport == "usb":
         return UsbWire(hardware.console)
     if settings.transport == "uart":

@@ -6,7 +6,6 @@ A serial line may simply stay open.
 """
 
 from firmware.link.channel import BadFrame, Channel
-from firmware.link.problems import sentence
 from firmware.link.ticks import Stopwatch
 from firmware.wire import frames
 from firmware.wire.framing import Deframer, enframe
@@ -21,6 +20,12 @@ PING_MS = 3000
 SILENCE_MS = 10_000
 FIRST_RETRY_MS = 250
 LAST_RETRY_MS = 8000
+
+
+def sentence(code: str) -> str:
+    from firmware.link import problems  # which a working link can do without
+
+    return problems.sentence(code)
 
 
 class Link:

@@ -2,7 +2,6 @@
 
 from firmware.crypto import ed25519
 from firmware.crypto.curve import BASE
-from firmware.storage.tables import open_table
 from firmware.wire.frames import statement
 
 TYPE_CHECKING = False
@@ -28,6 +27,8 @@ class Notary:
         self, identity: "Identity", store: "Store", meanwhile: "Callable[[], object]" = lambda: None
     ) -> None:
         """`meanwhile` is called often while a table is worked out, to feed the watchdog."""
+        from firmware.storage.tables import open_table
+
         self._identity = identity
         self._base = open_table(BASE, store.prefix + BASE_TABLE, meanwhile)
         self._hall = open_table(identity.hall_key, store.prefix + HALL_TABLE, meanwhile)

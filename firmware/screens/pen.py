@@ -62,8 +62,8 @@ class Pen:
         return False
 
     def forget_fonts(self) -> None:
-        """Give up the large fonts that play can do without."""
-        for role in ("title", "verdict", "amount"):
+        """Give up the large fonts, which the next screen may do without."""
+        for role in ("title", "verdict", "amount", "square", "ball"):
             if role in self._loaded:
                 self._loaded.remove(role)
                 delattr(self, role)

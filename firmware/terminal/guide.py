@@ -58,6 +58,10 @@ class Guide:
         self.scene = scene
         if scene.game:
             passing.forget("firmware.terminal.scenes", _LOBBY + _PASSING)
+            # These are for starting up, and for when something is wrong.
+            passing.forget("firmware.terminal", ("stops",))
+            passing.forget("firmware.link", ("problems",))
+            passing.forget("firmware.storage", ("network", "tables"))
         if isinstance(scene.game, Game):
             passing.forget("firmware.terminal.table", _TABLE)
 

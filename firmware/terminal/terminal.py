@@ -7,7 +7,7 @@ the screen, or nothing if the hall has changed that key since.
 
 from firmware.link.ticks import Stopwatch
 from firmware.screens.views import ARROWS
-from firmware.terminal import signals, stops
+from firmware.terminal import signals
 from firmware.terminal.game import Fault, Game
 from firmware.terminal.guide import Guide
 from firmware.terminal.wording import dollars
@@ -240,7 +240,11 @@ class Terminal:
 
     def _compose(self) -> "View":
         guide, seat = self._guide, self._seat
-        view = stops.view(guide, self.link.problem)
+        view = None
+        if seat.lockups.fault or seat.lockups.door_open or guide.bring_up or not seat.ready:
+            from firmware.terminal import stops
+
+            view = stops.view(guide, self.link.problem)
         if view is None:
             view = guide.scene.view()
             if guide.remark:

@@ -18,7 +18,8 @@ from ballserver.refusal import Refusal
 from ballserver.updates.release import ANY, LOADER, NATIVE, Release, read_release
 from host_tools.micropython import cache_folder
 from host_tools.release.folding import fold
-from host_tools.release.shortening import shorten
+from host_tools.release.parameters import share_parameters
+from host_tools.release.shortening import hide_constants, shorten
 
 SOURCE = Path(firmware.__file__).parent
 
@@ -62,17 +63,25 @@ def build(
     if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,6}){2}", version):
         raise Refusal("version", f"{version!r} is not a version. Write one like 1.4.0.")
     kind, inputs = "test" if test else "release", sources(test, folder)
-    recipe = (metadata.version("mpy-cross"), NATIVE, level, Path(__file__).read_bytes())
-    modules = {name: fold(data) for name, data in inputs.items() if _is_compiled(name)}
-    inputs |= shorten(modules) if level == _LEAN else modules
+    tools = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    recipe = (metadata.version("mpy-cross"), NATIVE, level, tools)
     key = sha256(repr((recipe, version, kind, inputs)).encode()).hexdigest()
     cached = cache_folder() / "firmware" / f"{key}.zip"
     try:
         return read_release(cached)
     except (OSError, Refusal):
+        inputs |= _rewritten(inputs, level == _LEAN)
         release = Release(version, kind, _compile_all(inputs, level))
     _remember(release, cached)
     return release
+
+
+def _rewritten(inputs: dict[str, bytes], lean: bool) -> dict[str, bytes]:
+    modules = {name: data for name, data in inputs.items() if _is_compiled(name)}
+    if lean:
+        modules = hide_constants(modules)
+    modules = {name: fold(data) for name, data in modules.items()}
+    return share_parameters(shorten(modules)) if lean else modules
 
 
 def _is_compiled(name: str) -> bool:

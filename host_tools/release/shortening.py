@@ -11,6 +11,22 @@ from collections import Counter
 _PRIVATE = re.compile(rb"(?<![\w\"'])_[A-Za-z]\w*")
 _CLASS = re.compile(rb"\bclass (\w+)")
 _BASES = re.compile(rb"\bclass \w+\(([^)]*)\)")
+_CONSTANT = re.compile(rb"^([A-Z][A-Z0-9_]+) = ", re.MULTILINE)
+_TEXT = re.compile(rb'"[^"\n]*"')
+
+
+def hide_constants(modules: dict[str, bytes]) -> dict[str, bytes]:
+    """Makes private each constant that no other module names, and that no text could look up."""
+    words = {path: set(re.findall(rb"\w+", source)) for path, source in modules.items()}
+    namers = Counter(word for each in words.values() for word in each)
+    hidden = {}
+    for path, source in modules.items():
+        quoted = set(re.findall(rb"\w+", b" ".join(_TEXT.findall(source))))
+        for name in set(_CONSTANT.findall(source)) - quoted:
+            if namers[name] == 1 and b"_" + name not in words[path]:
+                source = re.sub(rb"(?<![\w.])%s\b" % name, b"_" + name, source)
+        hidden[path] = source
+    return hidden
 
 
 def shorten(modules: dict[str, bytes]) -> dict[str, bytes]:

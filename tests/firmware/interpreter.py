@@ -7,13 +7,14 @@ from pathlib import Path
 
 from ballserver.refusal import Refusal
 from host_tools import micropython
+from host_tools.release import build
 from tests.tools import missing
 
 ROOT = Path(__file__).parents[2]
 
 _CALL = """
 import json, sys
-sys.path[:] = [{root!r}, ".frozen"]
+sys.path[:] = ["", {root!r}, ".frozen"]
 from {module} import {function}
 answer = {function}(*json.loads(sys.stdin.read()))
 print()
@@ -26,6 +27,15 @@ def micropython_path():
         return micropython.find()
     except Refusal as refusal:
         return missing(refusal.message)
+
+
+def unpack_release(folder):
+    """What is then run in that folder gets the compiled release in place of the source."""
+    for (arch, name), content in build().files.items():
+        if arch == "any":
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    return folder
 
 
 def run_micropython(module, function, *arguments, heap="8M", folder=None):

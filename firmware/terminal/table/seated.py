@@ -64,7 +64,7 @@ class AtTable(Staked):
 
     def refused(self, request: str) -> None:
         if request == "move":
-            self.game.claimed = None
+            self.game.answered = False
 
     def key(self, colour: int, *names: str) -> Key:
         """The key for whichever of these moves may be made now, with its cost."""

@@ -47,14 +47,15 @@ class Sitting:
         self.stake_cents = self.left_ms = self.unproved_seals = 0
         self.cards = self.balls = b""  # the player's own, and those turned on the table
         self.places: list[int] = []  # of the cards arranged so far
-        self.claimed: object = None  # the turn and the move last made, unless it was refused
+        self.answered = False  # a move has been made, and the table does not show it yet
         self.over = False
         self.result: Result | None = None
         self.reveal_ms = 0  # until a finger that was already falling can do no harm
         self._decks = Decks()
 
     def scene(self, guide: "Guide") -> "Scene":
-        scene: Scene = passing.load("firmware.terminal.table", self._scene()).Seated(guide, self)
+        name = "bino" if self.kind == "bino" else "betting"
+        scene: Scene = passing.load("firmware.terminal.table", name).Seated(guide, self)
         return scene
 
     def moment(self) -> object:
@@ -66,12 +67,11 @@ class Sitting:
         return [
             move
             for move in self.table.get("moves", ())
-            if not (self.over or self.claimed == (self.table["turn"], move[0]))
-            and (move[0] in _RACES or not self.reveal_ms)
+            if not (self.over or self.answered) and (move[0] in _RACES or not self.reveal_ms)
         ]
 
     def move(self, name: str, cents: int) -> Move:
-        self.claimed = self.table["turn"], name
+        self.answered = True
         fields = {"game": self.id, "turn": self.table["turn"], "move": name, "cents": cents}
         if name == "slap":
             fields["places"] = self.places[:]
@@ -94,23 +94,16 @@ class Sitting:
         self._decks.note(message["shown_draw"], shown, bytes.fromhex(message["shown_at"]))
         if (cards, message["hand_draw"]) != (self.cards, before.get("hand_draw")):
             self.places = []
-        if any(move[0] not in _RACES for move in message["moves"]) and (
-            (message["turn"], message["phase"]) != (before.get("turn"), self.phase)
-            or not before["moves"]
-        ):
-            self.reveal_ms = REVEAL_MS
+        if any(message[name] != before.get(name) for name in ("turn", "moves", "hand_draw")):
+            self.answered = False
+            if any(move[0] not in _RACES for move in message["moves"]):
+                self.reveal_ms = REVEAL_MS
         self.table, self.cards, self.balls = message, cards, shown
         self.phase, self.note, self.left_ms = message["phase"], message["note"], message["ms"]
         self.stake_cents = message["stake_cents"]
 
     def take_result(self, result: "Message") -> None:
-        if (bytes.fromhex(result["balls"]), bytes.fromhex(result["hand"])) != (
-            self.balls,
-            self.cards,
-        ):
+        if (result["balls"], result["hand"]) != (self.balls.hex(), self.cards.hex()):
             raise Fault("The result's cards are not the cards that were shown.")
         if self._decks.sealed and not result["void"]:
             raise Fault("The result came before the deck was proved.")
-
-    def _scene(self) -> str:
-        return "bino" if self.kind == "bino" else "betting"

@@ -1,6 +1,7 @@
 """Runs on MicroPython: takes the tour on a real canvas, and lists what was drawn wrongly."""
 
 import gc
+import json
 import sys
 from hashlib import sha256
 
@@ -8,7 +9,8 @@ from firmware.screens import display
 from firmware.terminal.halt import halt
 from tests.firmware.screens.canvas import Canvas
 from tests.firmware.screens.tour import CARDS, tour
-from tests.firmware.terminal.bench import Bench, Deal
+from tests.firmware.terminal.bench import Bench, Deal, offer, player, refused, status
+from tests.firmware.terminal.dealer import CALLS, SLAP, Dealer, seat_offer, working
 
 
 def _afresh(bench, canvas):
@@ -121,3 +123,75 @@ def heap_after_games(*counts):
         gc.collect()
         used.append(gc.mem_alloc())
     return used
+
+
+def _loaded(*words):
+    return any(name.split(".")[-1] in words for name in sys.modules)
+
+
+def heap_between_balls_and_tables(visits):
+    """For each visit: the heap at a game of balls and at each table, and whose code was loaded."""
+    canvas = Canvas(320, 240)
+    bench = Bench(canvas).connect(offers=[offer(), seat_offer()])
+    weights = [[[0, 0, 0] for _ in range(3)] for _ in range(visits)]
+
+    def weigh(weight):
+        bench.link.sent.clear()
+        canvas.take_dirty()
+        gc.collect()
+        balls = _loaded("hand", "playing", "tabling", "play", "squares", "cards", "balls")
+        table = _loaded("sitting", "decks", "seated", "betting", "bino", "faces", "felt")
+        weight[0], weight[1], weight[2] = gc.mem_alloc(), balls, table
+
+    for visit in weights:
+        deal = Deal(CARDS)
+        bench.press("CHOOSE", "BUY").tell(bench.receipt(), *deal.opening(balls=20))
+        bench.tell(deal.result(100)).wait(1000)
+        weigh(visit[0])
+        bench.press("LOBBY")
+        for at, kind, moves in ((1, "cards", CALLS), (2, "bino", SLAP)):
+            dealer = Dealer(kind=kind, game=kind)
+            bench.choose("High-Low").press("JOIN")
+            bench.tell(bench.receipt(kind), *dealer.opening(moves=moves)).wait(1000)
+            weigh(visit[at])
+            bench.tell(dealer.deck(), dealer.result()).wait(1000).press("LOBBY")
+    return weights
+
+
+def _spoilt(value):
+    """Copies of a JSON value, each with one part of it, however deep, of another type."""
+    yield 7 if isinstance(value, str) else "x"
+    yield [None] if value is None else None
+    if isinstance(value, dict):
+        for name in value:
+            for part in _spoilt(value[name]) if name != "type" else ():
+                yield dict(value, **{name: part})
+    elif isinstance(value, list) and value:
+        for at in range(min(5, len(value))):
+            for part in _spoilt(value[at]):
+                yield value[:at] + [part] + value[at + 1 :]
+
+
+def screens_after_ill_typed_fields():
+    """How often each screen was the last one drawn. A crash ends the run instead."""
+    deal, dealer, bino = Deal(CARDS[:1]), Dealer(), Dealer(kind="bino")
+    review = {"best": working("Kh 9c 5s 3c 2s", 13, "0000", 13)}
+    table = dealer.table(1, moves=CALLS[:1], seats=[["Seat 2", "00", 0, "", ""]])
+    cases = [([], each) for each in (status(), player(held={"regular": 1}), refused("order", "No"))]
+    cases += [([], {"type": "lobby", "offers": [offer(ms=5000)]})]
+    cases += [
+        (deal.opening(), each) for each in (deal.game, deal.stage(shapes=[1]), deal.phase("paused"))
+    ]
+    cases += [(dealer.opening(), table), (bino.opening(), bino.table(phase="review", bino=review))]
+    counts, canvas = {}, Canvas(320, 240)
+    for before, message in cases:
+        for spoilt in _spoilt(json.loads(json.dumps(message))):
+            if isinstance(spoilt, dict):
+                bench = Bench(canvas).connect(*before).tell(spoilt).wait(700, 700)
+                bench.terminal.press(3)
+                bench.terminal.press(3)
+                assert bench.settle().terminal.between_games in (True, False)
+                assert (bench.name == "fault") == (bench.terminal.lamp == (255, 0, 0))
+                counts[bench.name] = counts.get(bench.name, 0) + 1
+                canvas.take_dirty()
+    return counts

@@ -4,7 +4,7 @@ from statistics import median
 
 import pytest
 
-from tests.firmware.interpreter import run_micropython
+from tests.firmware.interpreter import run_micropython, unpack_release
 from tests.firmware.screens.tour import tour
 from tests.firmware.terminal.bench import Bench
 
@@ -40,3 +40,19 @@ def test_an_order_waits_for_no_painting_but_its_key():
 def test_games_leave_nothing_on_the_heap():
     warm, later = run_micropython(DRAWN, "heap_after_games", 3, 40)
     assert later - warm < 40 * 32  # under one block a game
+
+
+def test_balls_and_tables_give_way_to_each_other_and_the_heap_comes_back(tmp_path):
+    release = unpack_release(tmp_path)
+    visits = run_micropython(DRAWN, "heap_between_balls_and_tables", 6, folder=release)
+    first, second, *_, last = visits
+    for visit in (first, last):
+        assert [loaded for _, *loaded in visit] == [[True, False], [False, True], [False, True]]
+    # Only names stay behind, and only from the first visit.
+    assert second[0][0] - first[0][0] < 4096
+    assert last[0][0] - second[0][0] < 256
+
+
+def test_a_field_of_the_wrong_type_is_harmless_or_a_fault_and_never_a_crash():
+    screens = run_micropython(DRAWN, "screens_after_ill_typed_fields")
+    assert screens["fault"] > 100

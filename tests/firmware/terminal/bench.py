@@ -221,10 +221,10 @@ class Bench:
     def sent(self, kind):
         return [message for message in self.link.sent if message["type"] == kind]
 
-    def receipt(self, game="g1", **changes):
-        order = json.loads(self.sent("order")[-1]["text"])
+    def receipt(self, game="g1", kind="order", **changes):
+        order = json.loads(self.sent(kind)[-1]["text"])
         fields = {"order": order["id"], "game": game, "account": order["account"]}
-        fields.update(cards=list(range(1001, 1001 + order["cards"])), cents=order["cents"])
+        fields.update(cards=list(range(1001, 1001 + order.get("cards", 0))), cents=order["cents"])
         return signed("receipt", **dict(fields, **changes))
 
     @property

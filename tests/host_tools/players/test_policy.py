@@ -1,11 +1,14 @@
 """The scripted player, at a real terminal."""
 
 import json
+from collections import Counter
+from itertools import product
 
 import pytest
 
 from host_tools.players import Goal, next_press
 from tests.firmware.terminal.bench import Bench, Deal, face, offer, player, refused
+from tests.firmware.terminal.dealer import CALLS, SLAP, Dealer
 
 
 def let_play(bench, goal):
@@ -70,3 +73,25 @@ def test_a_player_daubs_claims_and_plays_on_if_asked(daub, keep_buying):
     assert (len(bench.sent("daub")), len(bench.sent("claim"))) == (1, 1)
     let_play(bench.tell(deal.result(100)).wait(1000), goal)
     assert len(bench.sent("order")) == 1 + keep_buying
+
+
+def test_players_mostly_call_and_sometimes_raise_or_fold():
+    moves = Counter()
+    for seat, turn in product(range(1, 7), range(1, 11)):
+        bench = Bench().connect(*Dealer().opening(moves=CALLS, turn=turn)).wait(600)
+        (move,) = let_play(bench, Goal(seat=seat)).sent("move")
+        moves[json.loads(move["text"])["move"]] += 1
+    assert moves["call"] > moves["raise"] + moves["fold"]
+    assert min(moves["raise"], moves["fold"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("hand", "best"), [("3c Kh 2s 9c 5s", "Kh 9c 5s 3c 2s"), ("9d 2s 4h Qh 7c", "2s Qh 9d 7c 4h")]
+)
+def test_players_usually_find_the_best_bino_from_wherever_the_cards_lie(hand, best):
+    laid = Counter()
+    for seat in range(1, 21):
+        bench = Bench().connect(*Dealer(hand, "bino").opening(moves=SLAP))
+        (move,) = let_play(bench.press("LEFT", "PICK"), Goal(seat=seat)).sent("move")
+        laid[" ".join(hand.split()[at] for at in json.loads(move["text"])["places"])] += 1
+    assert 10 < laid[best] < 20

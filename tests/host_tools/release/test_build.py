@@ -37,7 +37,7 @@ def test_the_digest_follows_the_code_the_version_and_the_kind_of_build(source):
     digests = {build(folder=source).digest, build(True, folder=source).digest}
     digests.add(build(folder=source, version="9.0.0").digest)
     with (source / "crypto" / "mac.py").open("a") as file:
-        file.write("EXTRA = 1\n")
+        file.write("extra = 1\n")
     assert len({*digests, build(folder=source).digest}) == 4
 
 

@@ -2,8 +2,10 @@ import ast
 import subprocess
 
 from host_tools import micropython
-from host_tools.release.compiler import SOURCE, build, sources
-from host_tools.release.shortening import shorten
+from host_tools.release.compiler import SOURCE, sources
+from host_tools.release.parameters import share_parameters
+from host_tools.release.shortening import hide_constants, shorten
+from tests.firmware.interpreter import unpack_release
 
 COUNTER = b"""\
 _STEP = 2
@@ -28,6 +30,30 @@ def test_a_class_extended_in_another_module_keeps_its_names_in_both():
     heir = b"class Heir(counter.Counter):\n    _own = 1\n    _count = _own\n"
     shortened = shorten({"counter.py": COUNTER, "heir.py": heir})
     assert shortened == {"counter.py": COUNTER, "heir.py": heir.replace(b"_own", b"_0")}
+
+
+SUMS = b"""\
+step = 10
+def total(count, step=step, label="", scale=1):
+    def later(count):
+        return count + step
+    return f"{label}", [later(count) * scale for count in range(count)], dict(scale=0)
+"""
+
+
+def test_parameters_share_names_unless_a_call_or_an_f_string_uses_them():
+    before, after = {}, {}
+    exec(SUMS, before)
+    exec(share_parameters({"sums.py": SUMS})["sums.py"], after)
+    assert after["total"](2, 5, "x", scale=3) == before["total"](2, 5, "x", scale=3)
+    assert after["total"](1) == before["total"](1)
+    assert after["total"].__code__.co_varnames[:4] == ("_0p", "_1p", "label", "scale")
+
+
+def test_a_constant_is_hidden_only_if_nothing_else_could_name_it():
+    own = b'OWN = 1\nSHARED = OWN\nQUOTED = getattr(other.OWN, "QUOTED")\n'
+    hidden = hide_constants({"own.py": own, "other.py": b"from own import SHARED\n"})
+    assert hidden["own.py"] == own.replace(b"OWN", b"_OWN", 2)
 
 
 def nodes(modules):
@@ -73,10 +99,7 @@ for name in tour(Bench(canvas)):
 
 
 def test_a_release_draws_every_screen_as_its_source_does(tmp_path):
-    for (arch, name), content in build().files.items():
-        if arch == "any":
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content)
+    unpack_release(tmp_path)
     source, release = (
         subprocess.check_output(
             [micropython.find(), "-c", TOUR],
