@@ -161,7 +161,7 @@ def _seat(
     for at, card in enumerate(cards):
         place = x + width + at * step + 1, y + 1, step - 1, height - 2
         faces.draw(pen, place, card, state == "folded" or bool(covered >> at & 1))
-    line = pen.tiny.line
+    line = min(pen.tiny.line, (height + 1) // 2)
     y += (height - 2 * line + 1) // 2
     pen.write((x, y, width, line), name, pen.tiny, ink, paper, LEFT)
     ink = ink if state else MINT

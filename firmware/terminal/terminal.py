@@ -130,7 +130,7 @@ class Terminal:
         if self._pressed:
             self._act(*self._pressed)
         if seat.signing:  # The key that bought stays lit until the order has left.
-            self._work(None)
+            self._work()
             return True
         game = seat.game if isinstance(seat.game, Game) else None
         scoring = bool(game and game.hand.unscored)
@@ -154,7 +154,7 @@ class Terminal:
             self._report_seen()
         if not seat.jobs:
             return False
-        self._work(None)
+        self._work()
         return True
 
     def describe(self) -> "dict[str, Any]":
@@ -195,7 +195,7 @@ class Terminal:
         elif self.unhandled:
             self.unhandled(message)
 
-    def _work(self, _: None) -> None:
+    def _work(self) -> None:
         if self._seat.work():
             self._stale = True
 
@@ -210,7 +210,7 @@ class Terminal:
         return None
 
     def _lock(self, fault: str) -> None:
-        self._seat.game = None
+        self._seat.game, self._seat.offers = None, []
         if not self._seat.lockups.fault:
             self._seat.lockups.lock(fault)
             self._guide.signals.play(signals.ALARM)

@@ -9,6 +9,7 @@ from firmware.storage import records
 from firmware.wire import frames
 from firmware.wire.framing import enframe
 from tests.firmware.terminal import bench
+from tests.firmware.terminal.dealer import CALLS, Dealer
 
 
 class _Identity(bench.Identity):
@@ -31,7 +32,9 @@ def samples():
     last = {"title": "Bingo", "stake_cents": 100, "prize_cents": 0}
     seat = [welcome, bench.status(False, "play", "Why"), bench.player(last=last, held={"g": 1})]
     seat += [{"type": "lobby", "offers": [bench.offer()]}, bench.refused("claim", "No"), page]
-    return seat + deal.opening(balls=2) + [deal.result(100)]
+    dealer = Dealer()
+    table = [dealer.sit(), dealer.table(2, moves=CALLS), dealer.deck()]
+    return seat + table + deal.opening(balls=2) + [deal.result(100)]
 
 
 def _faults(take, inputs):
@@ -80,18 +83,18 @@ def _through_the_link(plain):
 
 
 def messages(inputs):
-    """As far as taking it and checking its signature. A failure in drawing restarts the board."""
+    """As far as the view that would be drawn, in a game of balls or at a table."""
 
     def take(data):
         for message in _through_the_link(data):
             if isinstance(message.get("text"), str):
                 message["signature"] = bench.mark(message["type"], message["text"])
-            room = bench.Bench().connect(*_deal().opening())
+            at_table = message["type"] in ("sit", "table", "deck")
+            room = bench.Bench().connect(*(Dealer() if at_table else _deal()).opening())
             room.link.receive = lambda messages: messages
             terminal = room.terminal
             terminal.receive([message])
-            while terminal._seat.jobs:
-                terminal._guarded(terminal._work, None)
+            room.settle()
             assert terminal._seat.game is None or not terminal._seat.lockups.fault
 
     return _faults(take, inputs)

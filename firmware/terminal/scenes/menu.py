@@ -27,6 +27,10 @@ _HELP = (
     "A ring is called but not daubed. A disc is daubed.",
     "A gold frame is a number the card waits for.",
     "Solid green tiles made the pattern.",
+    "At a table, a grey card with a chip has been called.",
+    "The card in a gold frame is the latest call.",
+    "FOLD, BET or RAISE, and CHECK or CALL appear on your turn. Each shows what it costs.",
+    "In BINO, PICK the decimal card, then the 8s, 4s and 2s. UNDO takes one back. Then SLAP!",
 )
 
 

@@ -1,6 +1,6 @@
 """What the terminal checks of the hall, and what stops play."""
 
-from tests.firmware.terminal.bench import SLICES, Bench, Deal, face, player, signed, status
+from tests.firmware.terminal.bench import SLICES, Bench, Deal, face, offer, player, signed, status
 
 ON_MICROPYTHON = True
 
@@ -157,3 +157,10 @@ def test_no_press_places_an_order_unless_the_seat_may_play():
             if stop.get("mode", "play") != "play":
                 assert bench.screen["tag"] == stop["mode"].upper() + " MODE"
         assert not bench.sent("order")
+
+
+def test_a_field_that_fails_only_as_time_passes_is_a_fault_that_staff_can_clear():
+    bench = Bench().connect(offers=[offer(ms="soon")]).wait(100)
+    assert_fault(bench, "can't read")
+    bench.tell(status(False)).tell(status()).wait(100)
+    assert bench.connect().wait(100).name == "lobby"
