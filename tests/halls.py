@@ -9,16 +9,20 @@ from msgspec.structs import replace
 
 from ballserver.catalogue import Catalogue
 from ballserver.folder import HallFolder
-from ballserver.hall.commands import caller, cashier, fleet, manager, play, sales, seats
+from ballserver.hall.commands import caller, cashier, fleet, manager, play, sales, seats, table
 from ballserver.hall.requests import Request
+from ballserver.hall.sight import own_sight
 from ballserver.hall.situation import Presence
 from ballserver.journal.keys import Signer
 from ballserver.rules.programme import Programme
 from ballserver.rules.settings import Settings
+from ballserver.rules.table import bino
 from ballserver.store.export import export
 from tests import stores
 
 CATALOGUE = Catalogue(None)
+TABLE_GAMES = [name for name in CATALOGUE.game_names() if CATALOGUE.game(name).at_table]
+BALL_GAMES = [name for name in CATALOGUE.game_names() if name not in TABLE_GAMES]
 PIN = "2468"
 
 
@@ -57,6 +61,8 @@ class Player:
             order["picks"] = chance.sample(range(1, 76), rules.cards.picks)
         if rules.spots:
             order["spot"] = rules.spots[-self.number % len(rules.spots)].name
+        if rules.at_table:
+            order["most_cents"] = rules.most_cents
         order |= fields
         text = json.dumps({"cents": order["cards"] * order["price_cents"]} | order)
         signature = bytes.fromhex(self.signer.sign_statement("order", text))
@@ -64,6 +70,36 @@ class Player:
 
     def buy(self, game=None, cards=1, **fields):
         return self.bench.ask(self.order(game or self.bench.on_sale(), cards, **fields)).checked()
+
+    def signed_move(self, game, move, **fields):
+        """A signed request. It quotes the right turn and cents unless they are given."""
+        self.orders += 1
+        made = {
+            "id": f"{self.serial}-1-{self.orders}",
+            "account": self.number,
+            "game": game.id,
+            "turn": game.turn,
+            "move": move,
+            "cents": game.moves(self.account).get(move, 0),
+        }
+        if move == "slap":
+            made["places"] = [0, 1, 2, 3, 4]
+        text = json.dumps(made | fields)
+        signature = bytes.fromhex(self.signer.sign_statement("move", text))
+        return Request(table.MakeMove(self.serial, text, signature))
+
+    def move(self, game, move, **fields):
+        return self.bench.ask(self.signed_move(game, move, **fields)).checked()
+
+    def play_on(self, game):
+        """Any move on offer but leaving, with the best arrangement of a BINO hand."""
+        chance = random.Random(f"{self.serial} {self.orders}")
+        moves = [move for move in game.moves(self.account) if move != "leave"]
+        move = chance.choices(moves, [1 if move == "fold" else 6 for move in moves])[0]
+        if move != "slap":
+            return self.move(game, move)
+        cards = own_sight(self.bench.hall.situation, game, self.account).hand.cards
+        return self.move(game, move, places=[cards.index(each) for each in bino.best(cards).cards])
 
     def claim(self, game):
         return self.bench.ask(play.Claim(self.serial, game.id))
@@ -156,6 +192,8 @@ class Bench:
             return
         players = [player for player in self.players if player.account in game.hands]
         match self.waiting_for(game):
+            case _ if to_move := [player for player in players if game.moves(player.account)]:
+                to_move[0].play_on(game)
             case "daubs":
                 self.turn(*(play.Daub(player.serial, game_id) for player in players))
             case "claims":

@@ -9,7 +9,18 @@ from ballserver.refusal import Refusal
 from ballserver.rules.profile import Profile
 from ballserver.rules.programme import Programme
 
-_GAME_KEYS = {"sales", "cards", "balls", "claims", "stages", "paytable", "spots", "show"}
+_GAME_KEYS = {
+    "sales",
+    "cards",
+    "balls",
+    "claims",
+    "stages",
+    "paytable",
+    "spots",
+    "show",
+    "table",
+    "bino",
+}
 _PROGRAMME_KEYS = {"games", "packages", "caller", "repeat"}
 
 

@@ -10,30 +10,51 @@ from ballserver.catalogue.drawings import PatternBook
 from ballserver.catalogue.settings import Readers, build, locate, money, number
 from ballserver.odds import has_long_odds
 from ballserver.rules import soundness
-from ballserver.rules.game import Pattern, Prize, Rules, Spot
+from ballserver.rules.game import Pattern, Prize, Rules, Sales, Spot
+from ballserver.rules.table.settings import Table
 
 _RANGE = re.compile(r"(\d{1,3}) ?[-–] ?(\d{1,3})")
 _SPELT_OUT = re.compile(r"(?<=%) of sales$|(?<=x) stake$")
 _NEED_CARDS = ("stages", "paytable")
+_OF_TABLES = ("title", "about", "sales", "table", "bino")
 
 
 def resolve(name: str, node: Node, book: PatternBook) -> Rules:
     try:
-        # Patterns are read for a kind of card, so the cards come first.
-        bare = build(Rules, node.without(*_NEED_CARDS), {Spot: _spot}, name=name, long_odds=False)
-        soundness.check_cards(bare)
-        readers: Readers = {
-            Spot: _spot,
-            Prize: _prize,
-            Pattern: lambda item: book.for_game(item, bare.cards.kind, bare.layout),
-        }
-        rules = build(Rules, node, readers, name=name, long_odds=False)
+        at_table = node.table().keys() & {"table", "bino"}
+        rules = _of_playing_cards(name, node) if at_table else _of_balls(name, node, book)
         soundness.check(rules)
     except soundness.Unsound as mistake:
         place = locate(node, mistake.path)
         heir = f" This is as {node.file} extends it." if place.file != node.file else ""
         raise place.refusal(mistake.reason + heir) from None
     return msgspec.structs.replace(rules, long_odds=has_long_odds(rules))
+
+
+def _of_balls(name: str, node: Node, book: PatternBook) -> Rules:
+    """Patterns are read for a kind of card, so the cards come first."""
+    bare = build(Rules, node.without(*_NEED_CARDS), {Spot: _spot}, name=name, long_odds=False)
+    soundness.check_cards(bare)
+    readers: Readers = {
+        Spot: _spot,
+        Prize: _prize,
+        Pattern: lambda item: book.for_game(item, bare.cards.kind, bare.layout),
+    }
+    return build(Rules, node, readers, name=name, long_odds=False)
+
+
+def _of_playing_cards(name: str, node: Node) -> Rules:
+    """A seat's price follows from the table's stake, and the settings of ball games are unknown."""
+    given = node.table().get("table")
+    table = build(Table, given, {}) if given and given.value is not False else None
+    seats = {"prices_cents": (table.ante_cents if table else 0,), "schedule": "on-demand"}
+    readers: Readers = {Sales: lambda sales: build(Sales, sales, {}, **seats)}
+    unused = {
+        field.name: field.default
+        for field in msgspec.structs.fields(Rules)
+        if field.name not in _OF_TABLES
+    }
+    return build(Rules, node, readers, **unused | {"name": name, "cards": soundness.SEAT})
 
 
 def _prize(node: Node) -> Prize:

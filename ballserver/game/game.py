@@ -3,8 +3,13 @@
 from msgspec import Struct
 
 from ballserver.game.circuit import NUMBERS_PER_HALL, Away, Member, place_of
+from ballserver.game.draw import Draw as Draw
+from ballserver.game.felt import Felt
+from ballserver.game.hand import Card as Card
+from ballserver.game.hand import Hand as Hand
+from ballserver.game.sheet import Sheet
 from ballserver.journal.checkpoint import Note
-from ballserver.journal.entries import Entry, draws, games, linked
+from ballserver.journal.entries import Entry, draws, games, linked, tables
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.entries.draws import Decides, DrawEntry
 from ballserver.journal.merkle import Tree
@@ -13,54 +18,6 @@ from ballserver.rules import cards, prizes, wild
 from ballserver.rules.cards import Face
 from ballserver.rules.game import Rules, Spot, Stage
 from ballserver.rules.perm import Perm
-
-
-class Card(Struct, array_like=True, gc=False):
-    number: int
-    account: str
-    price_cents: int
-    face: Face
-    """Empty until a draw has dealt it."""
-    spot: str = ""
-
-
-class Hand(Struct):
-    """One account's part in a game."""
-
-    account: str
-    since: str
-    balance_before_cents: int
-    cards: list[int] = []
-    stake_cents: int = 0
-    wins: list[games.Win] = []
-    daubed_at: int = 0
-    refused_at: int = -1
-    """The call of the last refused claim."""
-    table_settled: bool = False
-    sellers: tuple[str, ...] = ()
-    """The staff who sold it cards at the desk."""
-
-    @property
-    def electronic(self) -> bool:
-        return accounts.is_player(self.account)
-
-
-class Draw(Struct):
-    id: str
-    decides: Decides
-    card: int
-    commitment: str
-    witness_key: str
-    numbers: bytes
-    """The ball that each of the draw's numbers 1…size stands for."""
-    book: bytes = b""
-    book_size: int = 0
-    witness: str = ""
-    chain: str = ""
-    first_ball: int = 0
-    """How many of the game's balls came before this draw's."""
-    called: int = 0
-    link: str = ""
 
 
 class Game(Struct):
@@ -76,7 +33,7 @@ class Game(Struct):
     draws: dict[str, Draw] = {}
     """Committed and not yet revealed."""
     spent: list[Draw] = []
-    """Revealed draws whose balls were called."""
+    """Revealed draws whose balls were called. Of BINO's decks, only the latest."""
     closed: bool = False
     calls: list[wild.Call] = []
     corrections: int = 0
@@ -97,6 +54,10 @@ class Game(Struct):
     """At the host of a linked game. Each member that has cards in it is one hand."""
     away: Away | None = None
     """At a member, which has only its own players' cards."""
+    felt: Felt | None = None
+    """At a table, once the hand is dealt."""
+    sheet: Sheet | None = None
+    """In BINO, once the deck is cut."""
 
     @property
     def halls(self) -> int:
@@ -148,7 +109,17 @@ class Game(Struct):
 
     @property
     def balls(self) -> list[int]:
-        return [call.ball for call in self.calls]
+        return self.felt.shown if self.felt else [call.ball for call in self.calls]
+
+    @property
+    def turn(self) -> int:
+        """It rises whenever the moves on offer at a table lapse."""
+        return self.felt.turn if self.felt else self.sheet.deck if self.sheet else 0
+
+    @property
+    def decks(self) -> dict[int, bytes]:
+        """The revealed ones that were dealt from, by their numbers."""
+        return {draw.card: draw.order for draw in self.spent if draw.order}
 
     @property
     def marks(self) -> dict[int, int]:
@@ -193,6 +164,24 @@ class Game(Struct):
     def draw_of(self, decides: Decides) -> Draw | None:
         return next((draw for draw in self.draws.values() if draw.decides == decides), None)
 
+    def deck(self, number: int) -> Draw:
+        return {draw.card: draw for draw in (*self.spent, *self.draws.values())}[number]
+
+    def moves(self, account: str) -> dict[tables.MoveName, int]:
+        """What the player may do at the table now, and the cents that each costs."""
+        if self.void:
+            return {}
+        if self.sheet:
+            return self.sheet.moves(account, deck_open=bool(self.draws))
+        return self.felt.moves(account) if self.felt and self.draws else {}
+
+    def reserved_cents(self, account: str) -> int:
+        """What the player's seat at a table may yet cost."""
+        felt = self.felt
+        if not self.rules.table or (felt and (felt.settled or felt.seat(account).folded)):
+            return 0
+        return self.rules.most_cents - self.hands[account].stake_cents
+
     def cards_of(self, hand: Hand) -> list[Card]:
         return [self.cards[number] for number in hand.cards]
 
@@ -202,7 +191,7 @@ class Game(Struct):
     def leaving(self, entry: Entry) -> list[Hand]:
         """The hands for which this entry of the game's is the last word."""
         match entry:
-            case games.CardsReturned():
+            case games.CardsReturned() | tables.MoveMade(move="leave"):
                 return [self.hands[entry.account]]
             case games.TableSettled() if self.standing:
                 return [self.hands[entry.account]]
@@ -218,14 +207,15 @@ class Game(Struct):
         hand.cards += sale.cards
         if sale.by:
             hand.sellers += (sale.by,)
-        hand.stake_cents += sale.price_cents * len(sale.cards)
-        self.sales_cents += sale.price_cents * len(sale.cards)
+        self._stake(sale.account, sale.price_cents * len(sale.cards))
         self.last_card = max(self.last_card, *sale.cards)
 
     def apply(self, entry: GameEntry, tree: Tree) -> None:
         match entry:
             case DrawEntry():
                 self._apply_draw(entry, tree)
+            case tables.TableEntry():
+                self._apply_at_table(entry)
             case games.BallCalled():
                 draw = self.draws[entry.draw]
                 draw.called, draw.link = draw.called + 1, entry.link
@@ -302,29 +292,52 @@ class Game(Struct):
                 away.ending, self.spent, self.draws = entry.word, [*self.draws.values()], {}
 
     def _apply_draw(self, entry: DrawEntry, tree: Tree) -> None:
+        if isinstance(entry, draws.DrawCommitted):
+            of_balls = entry.decides in ("before", "balls")
+            self.draws[entry.draw] = Draw(
+                entry.draw,
+                entry.decides,
+                entry.card,
+                entry.commitment,
+                entry.witness_key,
+                self.undrawn if of_balls else bytes(range(1, entry.size + 1)),
+                first_ball=len(self.calls),
+            )
+            return
+        draw = self.draws[entry.draw]
+        draw.apply(entry, tree)
+        if isinstance(entry, draws.DrawRevealed | draws.DrawAbandoned):
+            del self.draws[draw.id]
+            if draw.called:
+                self.spent = [draw] if self.sheet else [*self.spent, draw]
+
+    def _apply_at_table(self, entry: tables.TableEntry) -> None:
+        rules = self.rules
+        if isinstance(entry, tables.DeckCut) and rules.bino:
+            rounds: dict[str, list[int]] = {account: [] for account in self.hands}
+            least = rules.sales.least_players
+            self.sheet = Sheet(rules.bino, least, rounds, entry.dealer, entry.cards)
+        elif isinstance(entry, tables.HandDealt) and rules.table:
+            self.felt = Felt.dealt(rules.table, entry)
+        elif play := self.felt or self.sheet:
+            play.apply(entry)
         match entry:
-            case draws.DrawCommitted():
-                of_balls = entry.decides in ("before", "balls")
-                numbers = self.undrawn if of_balls else bytes(range(1, entry.size + 1))
-                self.draws[entry.draw] = Draw(
-                    entry.draw,
-                    entry.decides,
-                    entry.card,
-                    entry.commitment,
-                    entry.witness_key,
-                    numbers,
-                    first_ball=len(self.calls),
-                )
-            case draws.DrawClosed():
-                draw = self.draws[entry.draw]
-                draw.book, draw.book_size = tree.root(), tree.size
-            case draws.DrawSealed():
-                draw = self.draws[entry.draw]
-                draw.witness = entry.witness
-                draw.chain = draw.link = entry.chain
-            case draws.DrawRevealed() | draws.DrawAbandoned():
-                if (draw := self.draws.pop(entry.draw)).called:
-                    self.spent.append(draw)
+            case tables.MoveMade(move="leave"):
+                self._remove(entry.account)
+            case tables.MoveMade():
+                self._stake(entry.account, entry.cents)
+            case tables.PotSettled():
+                for penalty in entry.penalties:
+                    self._stake(penalty.account, penalty.cents)
+                self._award(entry.wins)
+        if play := self.felt or self.sheet:
+            used = play.used
+            for draw in self.draws.values():
+                draw.called = used.get(draw.card, 0)
+
+    def _stake(self, account: str, cents: int) -> None:
+        self.hands[account].stake_cents += cents
+        self.sales_cents += cents
 
     def _chosen_face(self, sale: games.CardsSold) -> Face:
         if sale.picks:

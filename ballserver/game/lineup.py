@@ -1,12 +1,14 @@
 """Everything the hall is playing or selling: the session, its games, perms and jackpots."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from msgspec import Struct, field
 
+from ballserver.game import carry
 from ballserver.game.circuit import Circuit
 from ballserver.game.game import Game
-from ballserver.journal.entries import hall, linked
+from ballserver.journal.entries import hall, linked, tables
 from ballserver.journal.entries.base import GameEntry
 from ballserver.journal.entries.games import (
     CardsSold,
@@ -51,6 +53,8 @@ class Lineup(Struct):
     holdings: dict[str, list[str]] = {}
     """For each account, the games in which it has a hand."""
     circuit: Circuit = field(default_factory=Circuit)
+    carried: dict[str, dict[str, int]] = {}
+    """For each pot that a table carries, the cents that each player has paid into it."""
 
     @property
     def live_caller(self) -> bool:
@@ -73,6 +77,14 @@ class Lineup(Struct):
 
     def games_of(self, account: str) -> list[Game]:
         return [self.games[game] for game in self.holdings.get(account, ())]
+
+    def hand_before(self, game: Game) -> Game | None:
+        """The hand in play that this one must wait for, since it may carry a pot to it."""
+        if not (game.rules.table and game.rules.table.carries) or game.closed:
+            return None
+        table = game.session, game.digest
+        dealt = (each for each in self.games.values() if each.closed and not each.void)
+        return next((each for each in dealt if (each.session, each.digest) == table), None)
 
     def jackpot_calls(self, jackpot: Jackpot, rules: Rules) -> int:
         """The count within which the jackpot is won: never below the calls made beforehand."""
@@ -107,6 +119,8 @@ class Lineup(Struct):
                 self.session = None
             case hall.CallingSet():
                 self.mode, self.pace_ms = entry.mode, entry.pace_ms
+            case tables.PotReturned():
+                del self.carried[entry.pot]
 
     def open(self, entry: GameOpened) -> None:
         rules = self.rules[entry.rules]
@@ -137,9 +151,17 @@ class Lineup(Struct):
             name = game.stage.jackpot.name
             extra_calls = self.pools.get(name, Pool()).extra_calls
             self.pools[name] = Pool() if entry.jackpot else Pool(extra_calls, missed=True)
+        elif isinstance(entry, tables.PotSettled):
+            self._carry(game, entry)
         game.apply(entry, tree)
         if isinstance(entry, GameClosed | GameVoided | GameEnded):
             self._move_on(game, entry)
+
+    def _carry(self, game: Game, settled: tables.PotSettled) -> None:
+        for pot in carry.pots_of(game, settled):
+            paid_cents = Counter(self.carried.pop(pot.account, {})) + Counter(pot.paid_cents)
+            if not pot.won:
+                self.carried[pot.account] = dict(paid_cents)
 
     def _follow_host(self, game: Game, entry: GameEntry) -> None:
         if isinstance(entry, linked.HostOffered):

@@ -25,6 +25,8 @@ class Order(Struct, frozen=True):
     cents: int
     picks: tuple[int, ...] = ()
     spot: str = ""
+    most_cents: int | None = None
+    """For a seat at a table: the most that the player agrees the hand may cost."""
 
 
 class _Named(Struct):
@@ -40,20 +42,29 @@ def order_id(text: str) -> str:
     return name if _PRINTABLE_ID.fullmatch(name) else ""
 
 
-def parse_order(text: str, terminal: str) -> Order:
+def is_own_id(name: str, terminal: str) -> bool:
     """An order's id begins with its terminal's serial number, so no terminal can use another's."""
+    return name.startswith(terminal) and bool(_ID_NUMBERS.fullmatch(name, len(terminal)))
+
+
+def parse_order(text: str, terminal: str) -> Order:
     try:
         if len(text) <= MAX_ORDER_CHARACTERS:
             order = msgspec.json.decode(text, type=Order)
-            own_id = order.id.startswith(terminal) and _ID_NUMBERS.fullmatch(
-                order.id, len(terminal)
-            )
             adds_up = order.cards > 0 and order.cents == order.cards * order.price_cents
-            if own_id and adds_up:
+            if is_own_id(order.id, terminal) and adds_up:
                 return order
     except msgspec.DecodeError:
         pass
     raise Refusal("malformed", "The order can't be read. Try again, or call an attendant.")
+
+
+def check_consent(game: Game, order: Order) -> None:
+    """Bets and penalties follow from a seat, so its order must say how far they may go."""
+    if game.rules.at_table and order.most_cents != game.rules.most_cents:
+        if order.most_cents is None:
+            raise Refusal("firmware", "This terminal needs an update for tables. Ask an attendant.")
+        raise Refusal("price", "That is not what a hand can cost at this table. Choose again.")
 
 
 def check_sale(game: Game, sale: CardsSold) -> None:

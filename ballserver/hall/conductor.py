@@ -5,59 +5,40 @@ on from exactly where its journal ends, with only the current wait begun afresh.
 """
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Literal, NamedTuple
 
 from ballserver.game.circuit import Away
 from ballserver.game.game import Draw, Game
 from ballserver.game.lineup import Lineup
-from ballserver.hall import claims, dealing, payouts
+from ballserver.hall import claims, dealer, dealing, payouts
 from ballserver.hall.linked.words import last_tales
 from ballserver.hall.situation import Decision, Situation
 from ballserver.hall.state import State
+from ballserver.hall.step import Step as Step
+from ballserver.hall.step import Waiting as Waiting
+from ballserver.hall.step import at_once
 from ballserver.journal.entries import games
 from ballserver.journal.entries.base import HALL
 from ballserver.rules import prizes
-
-Waiting = Literal[
-    "nothing",
-    "witness",
-    "sales",
-    "players",
-    "close",
-    "caller",
-    "ball",
-    "daubs",
-    "claims",
-    "confirm",
-    "members",
-    "host",
-]
-
-
-class Step(NamedTuple):
-    waiting_for: Waiting
-    decide: Callable[[], Decision] | None = None
-    """None where only a command can move the game on."""
-    after_ms: int = 0
 
 
 def next_step(s: Situation, game: Game) -> Step:
     if unsealed := next((d for d in game.draws.values() if d.book and not d.chain), None):
         return _seal(s, game, unsealed)
     if game.void:
-        return _now(lambda: _end(s, game))
+        return at_once(lambda: _end(s, game))
     if game.away:
         return _follow_host(s, game, game.away)
     if game.members and (step := _gather_members(s, game)):
         return step
     if undealt := next((d for d in game.draws.values() if _deals_faces(d) and d.chain), None):
-        return _now(lambda: dealing.deal(s, game, undealt))
+        return at_once(lambda: dealing.deal(s, game, undealt))
     if len(game.calls) < game.rules.balls.before:
-        return _now(lambda: _draw_beforehand(s, game))
+        return at_once(lambda: _draw_beforehand(s, game))
     if game.standing:
         return _pay_standing(s, game)
-    return _play(s, game) if game.closed else _sell(s, game)
+    if not game.closed:
+        return _sell(s, game)
+    return dealer.next_step(s, game) if game.rules.at_table else _play(s, game)
 
 
 def restock(lineup: Lineup) -> Decision:
@@ -86,17 +67,13 @@ def too_few_players(game: Game) -> str:
     return f"Fewer than {game.rules.sales.least_players} players"
 
 
-def _now(decide: Callable[[], Decision]) -> Step:
-    return Step("nothing", decide)
-
-
 def _deals_faces(draw: Draw) -> bool:
     return draw.decides in ("card", "horses")
 
 
 def _seal(s: Situation, game: Game, draw: Draw) -> Step:
     if not draw.witness_key:
-        return _now(lambda: dealing.seal(s, game, draw, b""))
+        return at_once(lambda: dealing.seal(s, game, draw, b""))
     if game.void or not game.hands:
         return Step("witness")
     wait_ms = s.state.settings.witness_wait_ms
@@ -107,7 +84,7 @@ def _gather_members(s: Situation, game: Game) -> Step | None:
     """A host commits before any hall can sell, and closes its draw after all of them have."""
     draw = game.draw_of("balls")
     if draw is None:
-        return _now(lambda: dealing.commit(s, game, "balls"))
+        return at_once(lambda: dealing.commit(s, game, "balls"))
     if draw.book or not game.closed or not game.rules.linked:
         return None
     all_in = all(member.root for member in game.members.values())
@@ -120,11 +97,11 @@ def _gather_members(s: Situation, game: Game) -> Step | None:
 def _follow_host(s: Situation, game: Game, away: Away) -> Step:
     """A member has no clock. It holds its stakes until the host has spoken, however long."""
     if ending := away.ending:
-        return _now(lambda: void(game, ending.void) if ending.void else _end(s, game))
+        return at_once(lambda: void(game, ending.void) if ending.void else _end(s, game))
     if game.calls and (unclaimed := s.judge(game).claimable() - game.claims.keys()):
-        return _now(lambda: claims.claim(s, game, unclaimed, games.AUTOMATIC))
+        return at_once(lambda: claims.claim(s, game, unclaimed, games.AUTOMATIC))
     if len(away.verdicts) > len(game.settled):
-        return _now(lambda: [payouts.settle_stage(s.state, game, s.now, HALL)])
+        return at_once(lambda: [payouts.settle_stage(s.state, game, s.now, HALL)])
     return Step("host" if game.closed else "sales")
 
 
@@ -137,17 +114,19 @@ def _draw_beforehand(s: Situation, game: Game) -> Decision:
 def _pay_standing(s: Situation, game: Game) -> Step:
     """Cards sold before the top prize was won are all paid before the balls are retired."""
     if hand := next(iter(game.hands.values()), None):
-        return _now(lambda: [payouts.settle_table(s.state, game, hand, s.now)])
-    return _now(lambda: _end(s, game)) if game.top_won else Step("sales")
+        return at_once(lambda: [payouts.settle_table(s.state, game, hand, s.now)])
+    return at_once(lambda: _end(s, game)) if game.top_won else Step("sales")
 
 
 def _sell(s: Situation, game: Game) -> Step:
     sales, players = game.rules.sales, game.players
     spots = game.rules.spots
     if spots and not any(prizes.spot_terms(spot, game.balls) for spot in spots):
-        return _now(lambda: void(game, "These balls offer no bet"))
+        return at_once(lambda: void(game, "These balls offer no bet"))
     if not players or (game.on_floor and game is not _up_next(s.state)):
         return Step("sales")
+    if s.state.lineup.hand_before(game):
+        return Step("table")
     if players < sales.least_players:
         return Step("players", lambda: void(game, too_few_players(game)), sales.wait_ms)
     full = players == sales.most_players and not game.on_floor
@@ -174,8 +153,10 @@ def _play(s: Situation, game: Game) -> Step:
         return _call(s, game)
     unpaid = [hand for hand in game.hands.values() if not hand.table_settled]
     if unpaid and (game.rules.paytable or game.rules.spots):
-        return _now(lambda: [payouts.settle_table(s.state, game, hand, s.now) for hand in unpaid])
-    return _now(lambda: _end(s, game))
+        return at_once(
+            lambda: [payouts.settle_table(s.state, game, hand, s.now) for hand in unpaid]
+        )
+    return at_once(lambda: _end(s, game))
 
 
 def _judge_stage(s: Situation, game: Game) -> Step | None:
@@ -183,16 +164,16 @@ def _judge_stage(s: Situation, game: Game) -> Step | None:
     judge, rules = s.judge(game), game.rules.claims
     unclaimed = judge.claimable() - game.claims.keys()
     if unclaimed and rules.claim == "automatic":
-        return _now(lambda: claims.claim(s, game, unclaimed, games.AUTOMATIC))
+        return at_once(lambda: claims.claim(s, game, unclaimed, games.AUTOMATIC))
     if claims.awaited_cards(s, game):
         return Step("claims", lambda: claims.close_claims(s, game), rules.window_ms)
     if game.claims and game.on_floor and s.state.lineup.live_caller:
         return Step("confirm")
     if game.claims or len(game.barred) == len(game.cards):
-        return _now(lambda: [payouts.settle_stage(s.state, game, s.now, HALL)])
+        return at_once(lambda: [payouts.settle_stage(s.state, game, s.now, HALL)])
     if len(game.marks) > game.rules.layout.balls:
         # Everyone slept it to the last ball. The prize goes to whoever had the pattern first.
-        return _now(lambda: claims.claim(s, game, judge.earliest(), games.LAST_BALL))
+        return at_once(lambda: claims.claim(s, game, judge.earliest(), games.LAST_BALL))
     return None
 
 
@@ -206,6 +187,4 @@ def _call(s: Situation, game: Game) -> Step:
 
 
 def _end(s: Situation, game: Game) -> Decision:
-    reveals = (dealing.reveal(s, game, draw, draw.called) for draw in game.draws.values())
-    revealed = (item for reveal in reveals for item in reveal)
-    return [*last_tales(s, game), *revealed, games.GameEnded(game=game.id)]
+    return [*last_tales(s, game), *dealing.reveal_all(s, game), games.GameEnded(game=game.id)]

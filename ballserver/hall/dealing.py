@@ -6,10 +6,11 @@ from ballserver.game.seal import seal_text
 from ballserver.hall.situation import SECRET, Decision, Keep, Situation
 from ballserver.journal.entries import draws, games
 from ballserver.rules import cards
+from ballserver.rules.table.deal import decks_for
 
 
 def commit(s: Situation, game: Game, decides: draws.Decides, card: int = 0) -> Decision:
-    sizes = {"card": cards.AMERICAN.balls, "horses": cards.HORSES}
+    sizes = {"card": cards.AMERICAN.balls, "horses": cards.HORSES, "deck": game.rules.layout.balls}
     secret, name = s.fresh(chance.SECRET_BYTES), _name(game, decides, card)
     committed = draws.DrawCommitted(
         game=game.id,
@@ -30,6 +31,8 @@ def close(game: Game, decides: draws.Decides, card: int = 0) -> draws.DrawClosed
 def settling_draws(game: Game) -> list[draws.Decides]:
     """The draws that close with the game's sales, and so are committed before its first."""
     rules = game.rules
+    if rules.at_table:
+        return []
     needed: dict[draws.Decides, bool] = {
         "horses": rules.cards.kind == "horse",
         "balls": rules.balls.source == "draw" and not (game.standing or game.away),
@@ -37,10 +40,19 @@ def settling_draws(game: Game) -> list[draws.Decides]:
     return [decides for decides in needed if needed[decides]]
 
 
+def commit_decks(s: Situation, game: Game, players: int) -> Decision:
+    """Whichever decks that many players need, and the table doesn't have yet."""
+    rules = game.rules
+    needed = decks_for(rules.table, players) if rules.table else int(bool(rules.bino))
+    numbers = range(len(game.draws) + 1, needed + 1)
+    return [item for number in numbers for item in commit(s, game, "deck", number)]
+
+
 def close_sales(game: Game, by: str) -> Decision:
     """A host's draw stays open until its members' cards are in."""
     closes = (close(game, decides) for decides in settling_draws(game) if not game.members)
-    return [games.GameClosed(game=game.id, by=by), *closes]
+    decks = (close(game, "deck", d.card) for d in game.draws.values() if d.decides == "deck")
+    return [games.GameClosed(game=game.id, by=by), *closes, *decks]
 
 
 def seal(s: Situation, game: Game, draw: Draw, witness: bytes) -> Decision:
@@ -88,6 +100,10 @@ def reveal(s: Situation, game: Game, draw: Draw, used: int) -> Decision:
         game=game.id, draw=draw.id, secret=s.secret(draw).hex(), balls=balls
     )
     return [revealed, Keep(SECRET, draw.id, None)]
+
+
+def reveal_all(s: Situation, game: Game) -> Decision:
+    return [item for draw in game.draws.values() for item in reveal(s, game, draw, draw.called)]
 
 
 def _name(game: Game, decides: draws.Decides, card: int) -> str:

@@ -6,10 +6,11 @@ it, the transfers given here. The audit expects exactly the same ones, and refus
 
 from collections.abc import Iterable, Iterator
 
+from ballserver.game import carry
 from ballserver.game.game import Game
 from ballserver.hall import payouts
 from ballserver.hall.state import State
-from ballserver.journal.entries import Entry, desk, games, hall, linked, money
+from ballserver.journal.entries import Entry, desk, games, hall, linked, money, tables
 from ballserver.ledger import accounts
 from ballserver.ledger.accounts import HOUSE
 from ballserver.ledger.ledger import Due
@@ -48,6 +49,13 @@ def _dues(state: State, entry: Entry) -> Iterator[Due]:
                 staked_cents = in_play[entry.game].hands[entry.account].stake_cents
                 paid_cents = sum(win.cents + win.free_cents for win in entry.wins)
                 yield _sweep(entry.game, staked_cents - paid_cents)
+        case tables.MoveMade():
+            yield Due(entry.account, accounts.game(entry.game), entry.cents, "purchase")
+        case tables.PotSettled():
+            yield from _pots(state, in_play[entry.game], entry)
+            yield from _prizes(entry.game, entry.wins)
+        case tables.PotReturned():
+            yield from (Due(entry.pot, each.account, each.cents, "unwon") for each in entry.shares)
         case games.GameVoided():
             for hand in in_play[entry.game].hands.values():
                 yield Due(accounts.game(entry.game), hand.account, hand.stake_cents, "refund")
@@ -108,6 +116,17 @@ def _jackpot(state: State, game: Game, won: bool) -> Iterator[Due]:
     if won:
         yield Due(pool, stakes, payouts.jackpot_cents(state, game, jackpot), "jackpot")
         yield Due(HOUSE, pool, jackpot.seed_cents, "seed")
+
+
+def _pots(state: State, game: Game, settled: tables.PotSettled) -> Iterator[Due]:
+    stakes = accounts.game(game.id)
+    for penalty in settled.penalties:
+        yield Due(penalty.account, stakes, penalty.cents, "purchase")
+    for pot in carry.pots_of(game, settled):
+        if pot.won:
+            yield Due(pot.account, stakes, state.ledger[pot.account], "carried")
+        else:
+            yield Due(stakes, pot.account, sum(pot.paid_cents.values()), "carry")
 
 
 def _prizes(game: str, wins: Iterable[games.Win]) -> Iterator[Due]:

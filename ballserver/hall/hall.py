@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ballserver.game.game import Game
-from ballserver.hall import conductor, recovery
+from ballserver.hall import conductor, pots, recovery
 from ballserver.hall.commands.base import Command
 from ballserver.hall.dues import transfers_due
 from ballserver.hall.outcome import Outcome, outcome_of
@@ -180,8 +180,10 @@ class Hall:
             if self._lineup_changed:
                 self._lineup_changed = False
                 self._record(conductor.restock(lineup))
-                floor = (each for each in lineup.upcoming if lineup.games[each].on_floor)
-                self._unsettled.update(dict.fromkeys([*floor, lineup.playing]))
+                self._record([*pots.returns(lineup)])
+                upcoming = (lineup.games[each] for each in lineup.upcoming)
+                in_line = (game.id for game in upcoming if game.on_floor or game.rules.table)
+                self._unsettled.update(dict.fromkeys([*in_line, lineup.playing]))
             game_id, _ = self._unsettled.popitem()
             if game := lineup.games.get(game_id):
                 step = conductor.next_step(s, game)

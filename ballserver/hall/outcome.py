@@ -25,6 +25,10 @@ class Outcome(Struct, frozen=True):
     void: str
     """Why the stake went back, if it did."""
     show: tuple[str, ...]
+    hand: tuple[int, ...] | None = None
+    """At a table, the playing cards that it was dealt. `balls` are then the cards that turned."""
+    points: int | None = None
+    """In BINO."""
 
     @property
     def prize_cents(self) -> int:
@@ -50,7 +54,14 @@ def outcome_of(
         wins=tuple(hand.wins),
         void=void,
         show=() if void else _show(game.rules, hand.wins),
+        hand=_dealt(game, hand.account) if game.rules.at_table else None,
+        points=sum(game.sheet.rounds[hand.account]) if game.sheet else None,
     )
+
+
+def _dealt(game: Game, account: str) -> tuple[int, ...]:
+    """A void hand ends for its players before its decks are revealed."""
+    return game.felt.hand(account).cards(game.decks) if game.felt and game.felt.settled else ()
 
 
 def _show(rules: Rules, wins: list[Win]) -> tuple[str, ...]:

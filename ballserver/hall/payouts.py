@@ -53,14 +53,14 @@ def settle_stage(state: State, game: Game, time: datetime, by: str) -> StageSett
         stage=len(game.settled),
         call=game.call,
         jackpot=jackpot_won,
-        wins=_hold_for_tax(state, game, wins, time),
+        wins=hold_for_tax(state, game, wins, time),
         by=by,
     )
 
 
 def settle_table(state: State, game: Game, hand: Hand, time: datetime) -> TableSettled:
     wins = (
-        () if slept_table(game, hand) else _hold_for_tax(state, game, table_wins(game, hand), time)
+        () if slept_table(game, hand) else hold_for_tax(state, game, table_wins(game, hand), time)
     )
     return TableSettled(game=game.id, account=hand.account, wins=wins)
 
@@ -96,7 +96,7 @@ def _win(card: Card, title: str, cents: int, prize: Prize) -> Win:
     return Win(card.number, card.account, title, cents + free_cents)
 
 
-def _hold_for_tax(state: State, game: Game, wins: Iterable[Win], time: datetime) -> tuple[Win, ...]:
+def hold_for_tax(state: State, game: Game, wins: Iterable[Win], time: datetime) -> tuple[Win, ...]:
     """Hold the prizes of anyone whose total in this game now reaches the reporting threshold."""
     wins, threshold_cents = tuple(wins), state.tax_threshold_cents(time)
     if threshold_cents is None:

@@ -4,7 +4,7 @@ Time, chance and private records reach a decision only through here, so a seeded
 drive the same code as the server.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2b
@@ -81,6 +81,11 @@ class Situation:
             witness = bytes.fromhex(of.witness)
             self._orders[of.id] = draw.order(self.secret(of), of.book, witness, len(of.numbers))
         return self._orders[of.id]
+
+    def decks(self, game: Game) -> dict[int, Sequence[int]]:
+        """The order of each of a table's sealed decks, be it revealed or still secret."""
+        sealed = (each for each in game.draws.values() if each.chain)
+        return {**game.decks, **{each.card: self.order(each).balls for each in sealed}}
 
     def judge(self, game: Game) -> Judge:
         if game.id not in self._judges:

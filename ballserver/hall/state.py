@@ -61,6 +61,10 @@ class State(Struct):
         names = self.credits.get(account, ())
         return {name: self.ledger[accounts.credit(account, name)] for name in names}
 
+    def reserved_cents(self, account: str) -> int:
+        """What a seat at a table may yet cost. Nothing else may take it from the balance."""
+        return sum(game.reserved_cents(account) for game in self.lineup.games_of(account))
+
     def apply(self, entry: Entry, line: bytes, perms: Mapping[str, Perm]) -> list[Node]:
         """Take the next entry, whose bytes are `line`. Returns the tree nodes that it completes."""
         nodes = self.tree.append(line)

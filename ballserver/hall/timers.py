@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from ballserver.game.game import Game
-from ballserver.hall.conductor import Step, Waiting
+from ballserver.hall.step import Step, Waiting
 
 
 class Wait(NamedTuple):
     waiting_for: Waiting
-    moment: tuple[int, int, int]
+    moment: tuple[int, ...]
     since_ms: int
     until_ms: int | None
 
@@ -22,7 +22,7 @@ class Timers:
 
     def has_elapsed(self, game: Game, step: Step, now_ms: int) -> bool:
         """Whether to take the step now. The wait goes on for as long as the game stands still."""
-        moment = (len(game.calls), len(game.settled), game.corrections)
+        moment = (len(game.calls), len(game.settled), game.corrections, game.turn)
         wait = self.waits.pop(game.id, None)
         since_ms = wait.since_ms if wait and wait[:2] == (step.waiting_for, moment) else now_ms
         until_ms = since_ms + step.after_ms if step.decide else None

@@ -41,6 +41,11 @@ def jackpot(name: str) -> str:
     return f"jackpot:{name}"
 
 
+def pot(session: str, table: str) -> str:
+    """What a table's players have paid and nobody has won, between one hand and the next."""
+    return f"pot:{session}-{table}"
+
+
 def hall(name: str) -> str:
     """What this hall owes a linked one, whose own account of it is the same with the other sign."""
     return f"hall:{name}"

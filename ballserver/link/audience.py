@@ -8,11 +8,13 @@ from ballserver.hall.outcome import Outcome
 from ballserver.journal.entries.fleet import TerminalEntry
 from ballserver.journal.entries.games import CardDealt, CardsSold, ClaimMade, DaubMade, GameOpened
 from ballserver.journal.entries.money import Transfer
+from ballserver.journal.entries.tables import MoveMade
 from ballserver.link import outgoing
 from ballserver.link.connection import Connection, broadcast
 from ballserver.link.lobby import Lobby
 from ballserver.link.moment import Moment, moment_of
-from ballserver.link.view import News, View
+from ballserver.link.news import News
+from ballserver.link.view import View
 
 
 class Seat(NamedTuple):
@@ -81,7 +83,7 @@ class Audience:
             match entry:
                 case Transfer():
                     accounts += (entry.source, entry.target)
-                case CardsSold() | DaubMade() | ClaimMade():
+                case CardsSold() | DaubMade() | ClaimMade() | MoveMade():
                     accounts.append(entry.account)
                 case CardDealt() if card := turn.games[entry.game].cards.get(entry.card):
                     accounts.append(card.account)

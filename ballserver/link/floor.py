@@ -15,13 +15,14 @@ from ballserver.journal.entries.fleet import (
     UpdateOrdered,
 )
 from ballserver.journal.entries.games import CardsSold
+from ballserver.journal.entries.tables import MoveMade
 from ballserver.link import incoming, outgoing, pages, rekeying
 from ballserver.link.audience import Audience, Seat
 from ballserver.link.channel import BadFrame
 from ballserver.link.connection import Connection, Port, Session
 from ballserver.link.deliveries import Deliveries
+from ballserver.link.news import News
 from ballserver.link.rations import Rations
-from ballserver.link.view import News
 from ballserver.updates.courier import Courier
 
 SILENCE_MS = 15_000
@@ -167,14 +168,18 @@ class Floor:
     def _reply(
         self, connection: Connection, session: Session, message: incoming.Asking, answer: Answer
     ) -> None:
-        if (sale := answer.find(CardsSold)) or (answer.code == UNAVAILABLE and message.rationed):
+        sale, move = answer.find(CardsSold), answer.find(MoveMade)
+        if sale or move or (answer.code == UNAVAILABLE and message.rationed):
             self._rations.give_back(session.serial)
         if connection.session is not session:
             return
-        order = message.id if isinstance(message, incoming.Order) else ""
+        order = message.id if isinstance(message, incoming.Signed) else ""
         if sale:
             session.view.bought = sale.game
             session.outbox.append(outgoing.receipt(self._hall.signer, order, sale))
+            self._owed.append(connection)
+        elif move:
+            session.outbox.append(outgoing.move_receipt(self._hall.signer, order, move))
             self._owed.append(connection)
         elif answer.code == UNAVAILABLE:
             # It may be on disk after all. A new link shows the terminal, and it asks again if not.

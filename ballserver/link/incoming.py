@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ballserver.game.order import order_id
-from ballserver.hall.commands import Command, fleet, play, sales, seats, updates
+from ballserver.hall.commands import Command, fleet, play, sales, seats, table, updates
 from ballserver.journal.entries.fleet import LinkMade
 from ballserver.link.channel import BadFrame
 
@@ -93,7 +93,9 @@ class Lock(Asking, frozen=True, tag="lock"):
         return seats.LockSeat(terminal)
 
 
-class Order(Asking, frozen=True, tag="order"):
+class Signed(Asking, frozen=True):
+    """It is answered by a receipt, or by a refusal that quotes its id."""
+
     cost = 5
     text: str
     signature: Annotated[str, Meta(pattern=r"\A[0-9a-f]{128}\Z")]
@@ -102,6 +104,13 @@ class Order(Asking, frozen=True, tag="order"):
     def id(self) -> str:
         return order_id(self.text)
 
+
+class Move(Signed, frozen=True, tag="move"):
+    def command(self, terminal: str) -> Command:
+        return table.MakeMove(terminal, self.text, bytes.fromhex(self.signature))
+
+
+class Order(Signed, frozen=True, tag="order"):
     def command(self, terminal: str) -> Command:
         return sales.PlaceOrder(terminal, self.text, bytes.fromhex(self.signature))
 
@@ -139,7 +148,8 @@ class _Kind(Struct):
     type: str
 
 
-_MESSAGES: list[type[Message]] = [Hello, Ping, Seen, Ask, Fetch, *Asking.__subclasses__()]
+_MESSAGES: list[type[Message]] = [Hello, Ping, Seen, Ask, Fetch, Move, Order]
+_MESSAGES += [kind for kind in Asking.__subclasses__() if kind is not Signed]
 _KINDS = {kind.__struct_config__.tag: kind for kind in _MESSAGES}
 
 

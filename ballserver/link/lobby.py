@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ballserver.game.game import Game
 from ballserver.hall.hall import Hall
@@ -36,6 +36,10 @@ class Offer(Struct, frozen=True):
     long_odds: bool
 
 
+class SeatOffer(Offer, frozen=True):
+    most_cents: int
+
+
 class Lobby:
     """Compares equal for as long as a terminal's copy, counting down by itself, stays right."""
 
@@ -64,7 +68,7 @@ def _offer(hall: Hall, game: Game) -> Offer:
     if any(spot.between for spot in rules.spots):
         note = f"Between {min(game.balls)} and {max(game.balls)}"
     more = len(rules.stages) - 1
-    return Offer(
+    offer = Offer(
         offer=game.offer,
         title=plain(rules.title),
         pattern=plain(wording.pattern(rules) + (f" +{more} more" if more > 0 else "")),
@@ -80,3 +84,6 @@ def _offer(hall: Hall, game: Game) -> Offer:
         ms=(wait.until_ms or 0) if wait and wait.waiting_for == "close" else 0,
         long_odds=rules.long_odds,
     )
+    if rules.at_table:
+        return SeatOffer(**asdict(replace(offer, unit="seat")), most_cents=rules.most_cents)
+    return offer

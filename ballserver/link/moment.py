@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ballserver.game.game import Game
 from ballserver.hall.hall import Hall
+from ballserver.hall.sight import sight
 from ballserver.link.lobby import SALES_NOTES
 
 
@@ -22,10 +23,20 @@ class Moment(NamedTuple):
 
 
 def moment_of(hall: Hall, game: Game) -> Moment:
+    if game.rules.at_table:
+        return Moment(
+            None, 0, (sight(hall.situation, game), game.turn, countdown_end_ms(hall, game))
+        )
     source = (game.corrections, len(game.sealed_ball_draws), is_scratched(game) and game.call)
     phase = phase_of(hall, game, undaubed=True)
     rest = (len(game.settled), stage_of(hall, game), phase, game.daubs_closed_at)
     return Moment(source, len(game.calls), rest)
+
+
+def countdown_end_ms(hall: Hall, game: Game) -> int | None:
+    """When a table's countdown ends. The pause before a card turns is not one."""
+    wait = hall.timers.waits.get(game.id)
+    return wait.until_ms if wait and wait.waiting_for not in ("card", "witness") else None
 
 
 def is_scratched(game: Game) -> bool:

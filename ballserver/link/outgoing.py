@@ -12,6 +12,7 @@ from ballserver.hall.outcome import Outcome
 from ballserver.hall.requests import Answer
 from ballserver.hall.state import State
 from ballserver.journal.entries.games import CardsSold, Win
+from ballserver.journal.entries.tables import MoveMade
 from ballserver.journal.keys import Signer
 from ballserver.ledger import accounts
 from ballserver.link import wording
@@ -91,6 +92,13 @@ def receipt(signer: Signer, order: str, sale: CardsSold) -> bytes:
     )
 
 
+def move_receipt(signer: Signer, order: str, made: MoveMade) -> bytes:
+    account = accounts.number_of(made.account)
+    return _signed(
+        signer, "receipt", order=order, game=made.game, account=account, cards=(), cents=made.cents
+    )
+
+
 def game(of: Game, stake_cents: int) -> bytes:
     rules, layout = of.rules, of.rules.layout
     return message(
@@ -113,6 +121,12 @@ def game(of: Game, stake_cents: int) -> bytes:
         words=[plain(word) for word in rules.cards.words],
         given=list(wild.given_numbers(rules.balls)),
     )
+
+
+def sit(at: Game) -> bytes:
+    about = {"game": at.id, "offer": at.offer, "title": plain(at.rules.title)}
+    kind = "bino" if at.rules.bino else "cards"
+    return frames.pad(msgspec.json.encode({"type": "sit", **about, "kind": kind}))
 
 
 def cards(of: Game, dealt: Sequence[Card]) -> Iterator[bytes]:
@@ -169,22 +183,21 @@ def result(
     stake_cents: int,
     wins: Sequence[Win],
     end: Outcome | None,
+    **of_table: str,
 ) -> bytes:
     """What the account has won so far. `end` makes it final."""
     titles: dict[str, list[Win]] = {}
     for win in wins:
         titles.setdefault(win.title, []).append(win)
-    return _signed(
-        signer,
-        "result",
-        game=of.id,
-        account=accounts.number_of(account),
-        final=end is not None,
-        balls=bytes(of.balls).hex(),
-        stake_cents=stake_cents,
-        prize_cents=sum(win.cents + win.free_cents for win in wins),
-        held_cents=sum(win.cents for win in wins if win.held),
-        wins=[
+    fields = {
+        "game": of.id,
+        "account": accounts.number_of(account),
+        "final": end is not None,
+        "balls": bytes(of.balls).hex(),
+        "stake_cents": stake_cents,
+        "prize_cents": sum(win.cents + win.free_cents for win in wins),
+        "held_cents": sum(win.cents for win in wins if win.held),
+        "wins": [
             {
                 "title": plain(wording.title_of(title)),
                 "cards": [win.card for win in alike[:_MOST_WINS]],
@@ -192,10 +205,11 @@ def result(
             }
             for title, alike in list(titles.items())[:_MOST_WINS]
         ],
-        note=plain(end.void if end and end.void else wording.last_stage(of)),
-        void=bool(end and end.void),
-        show=[plain(symbol) for symbol in end.show] if end else [],
-    )
+        "note": plain(end.void if end and end.void else wording.last_stage(of)),
+        "void": bool(end and end.void),
+        "show": [plain(symbol) for symbol in end.show] if end else [],
+    }
+    return _signed(signer, "result", **fields | of_table)
 
 
 def _signed(signer: Signer, kind: str, **fields: object) -> bytes:

@@ -15,6 +15,8 @@ from ballserver.link import wording
 from ballserver.link.outgoing import message, plain
 from ballserver.rules.cards import Layout
 from ballserver.rules.game import Rules
+from ballserver.rules.table import deck
+from ballserver.rules.table.explanation import explain
 
 RECALLED_GAMES = 5
 RECALLED_TRANSFERS = 5
@@ -80,6 +82,9 @@ def _rules(state: State, game: Game) -> Iterator[str]:
     rules = game.rules
     if rules.about:
         yield rules.about
+    if rules.at_table:
+        yield from explain(rules.at_table)
+        return
     prices = " or ".join(dollars(cents) for cents in rules.sales.prices_cents)
     yield f"A {'chip' if rules.spots else 'card'} costs {prices}. You may have {rules.cards.most}."
     for index, stage in enumerate(rules.stages):
@@ -122,12 +127,26 @@ def _recall(state: State, outcome: Outcome) -> Iterator[str]:
         yield f"Refunded: {outcome.void}"
     if outcome.patterns:
         yield f"Patterns: {', '.join(map(wording.title_of, outcome.patterns))}"
+    if outcome.hand is not None:
+        yield from _recall_table(outcome, outcome.hand)
+        return
     for win in outcome.wins:
         prize = dollars(win.cents + win.free_cents)
         yield f"Card {win.card}, {wording.title_of(win.title)}: {prize}"
     yield f"Balls: {' '.join(map(str, outcome.balls)) or 'none'}"
     for card in outcome.cards:
         yield f"Card {card.number}: {card.spot or _face(card, outcome.layout)}"
+
+
+def _recall_table(outcome: Outcome, hand: tuple[int, ...]) -> Iterator[str]:
+    for win in outcome.wins:
+        yield f"{win.title}: {dollars(win.cents)}"
+    if outcome.points is not None:
+        yield f"Points: {outcome.points}"
+    if hand:
+        yield f"Your cards: {deck.names(hand)}"
+    if outcome.balls:
+        yield f"Called: {deck.names(outcome.balls)}"
 
 
 def _face(card: Card, layout: Layout) -> str:

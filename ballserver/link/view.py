@@ -4,11 +4,10 @@ A view remembers what its terminal has been told, and sends the difference from 
 A snapshot is only the difference from nothing, so reconnecting needs no code of its own.
 """
 
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Generator, Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
-from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -16,30 +15,11 @@ from ballserver.draw import link_before
 from ballserver.game.game import Card, Draw, Game, Hand
 from ballserver.game.lineup import Lineup
 from ballserver.hall.fleet import Terminal
-from ballserver.hall.hall import Hall
 from ballserver.hall.outcome import Outcome
 from ballserver.link import outgoing
-from ballserver.link.lobby import Lobby
 from ballserver.link.moment import is_scratched, phase_of, stage_of
-
-T = TypeVar("T")
-
-
-@dataclass
-class News:
-    """One moment's state, with the messages that many terminals share made only once."""
-
-    hall: Hall
-    now_ms: int
-    lobby: Lobby
-    games: dict[str, Game] = field(default_factory=dict)
-    """Those that have just changed, including any that ended."""
-    _made: dict[Hashable, Any] = field(default_factory=dict)
-
-    def once(self, name: Hashable, make: Callable[[], T]) -> T:
-        if name not in self._made:
-            self._made[name] = make()
-        return cast(T, self._made[name])
+from ballserver.link.news import News as News
+from ballserver.link.table import TableView
 
 
 @dataclass(slots=True)
@@ -63,7 +43,7 @@ class View:
         self._last: Outcome | None = None
         self._status = self._player = b""
         self._lobby: Hashable = None
-        self._shown: _Shown | None = None
+        self._shown: _Shown | TableView | None = None
         self.bought = ""
         """A game just bought into, to be shown unless another is in play."""
 
@@ -98,6 +78,9 @@ class View:
         game = self._focus(news.hall.state.lineup, account, arrived)
         if game is None:
             return
+        if game.rules.at_table:
+            yield from self._table(game).update(news, game, account)
+            return
         hand = game.hands[account]
         cards = game.cards_of(hand)
         shown = yield from self._catch_up(news, game, cards, hand.stake_cents)
@@ -113,7 +96,7 @@ class View:
     def follows(self, game: str, start: int, end: int) -> bool:
         """Whether the terminal shows just `start` of the game's balls, and so takes the rest."""
         shown = self._shown
-        if shown is None or shown.balls != start or shown.game != game:
+        if not isinstance(shown, _Shown) or shown.balls != start or shown.game != game:
             return False
         shown.balls = end
         return True
@@ -138,19 +121,31 @@ class View:
         return None
 
     def _finish(self, news: News, game: Game, end: Outcome) -> Iterator[bytes]:
-        if self._shown is None or self._shown.game == game.id:
+        if self._shown and self._shown.game != game.id:
+            return
+        if game.rules.at_table:
+            yield from self._table(game).update(news, game, end.account, end)
+        else:
             shown = yield from self._catch_up(news, game, end.cards, end.stake_cents)
             yield from _balls(news, shown, game, len(game.calls))
             yield outgoing.result(
                 news.hall.signer, game, end.account, end.stake_cents, end.wins, end
             )
-            self._shown = None
+        self._shown = None
+
+    def _table(self, game: Game) -> TableView:
+        if not (isinstance(self._shown, TableView) and self._shown.game == game.id):
+            self._shown = TableView(game.id)
+        return self._shown
 
     def _catch_up(
         self, news: News, game: Game, cards: Sequence[Card], stake_cents: int
     ) -> Generator[bytes, None, _Shown]:
         shown, start = self._shown, (game.id, game.corrections, stake_cents)
-        if shown is None or (shown.game, shown.corrections, shown.stake_cents) != start:
+        if (
+            not isinstance(shown, _Shown)
+            or (shown.game, shown.corrections, shown.stake_cents) != start
+        ):
             shown = self._shown = _Shown(*start)
             yield news.once(("game", *start), lambda: outgoing.game(game, stake_cents))
         if shown.cards < len(cards):
@@ -204,5 +199,5 @@ def _phase(news: News, shown: _Shown, game: Game, undaubed: bool) -> Iterator[by
     phase = news.once(("phase", game.id, undaubed), lambda: phase_of(news.hall, game, undaubed))
     if phase != shown.phase:
         shown.phase = phase
-        left_ms = 0 if phase.until_ms is None else max(phase.until_ms - news.now_ms, 0)
+        left_ms = news.left_ms(phase.until_ms)
         yield outgoing.message("phase", game=game.id, phase=phase.name, note=phase.note, ms=left_ms)

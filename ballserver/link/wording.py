@@ -3,7 +3,7 @@
 import re
 
 from ballserver.game.game import Game
-from ballserver.hall import payouts
+from ballserver.hall import payouts, pots
 from ballserver.hall.state import State
 from ballserver.ledger import accounts
 from ballserver.ledger.money import dollars
@@ -24,6 +24,9 @@ def title_of(pattern_name: str) -> str:
 
 
 def pattern(rules: Rules, index: int = 0) -> str:
+    if rules.at_table:
+        least, most = rules.sales.least_players, rules.sales.most_players
+        return f"{least}-{most} players" if least < most else f"{most} player{'s' * (most > 1)}"
     if rules.stages:
         return title_of(rules.stages[index].pattern.name)
     return "Place your chips" if rules.spots else "Prize table"
@@ -49,6 +52,10 @@ def jackpot(state: State, game: Game, pool: Jackpot) -> str:
 def prize(state: State, game: Game, index: int, stake_cents: int = 0) -> str:
     """What is being played for: a table's top prize, a jackpot still in reach, or a stage's own."""
     rules = game.rules
+    if rules.at_table:
+        carried_cents = sum(pots.carried(state, game))
+        pot = f"{dollars(carried_cents)} carried" if carried_cents else "For the pot"
+        return pot if rules.table else "For points"
     if rules.spots:
         before = game.balls[: rules.balls.before]
         bets = {bet[1] for spot in rules.spots if (bet := prizes.spot_terms(spot, before))}

@@ -9,25 +9,17 @@ from decimal import Decimal
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
 from ballserver.rules import cards
 from ballserver.rules.cards import Layout, Shape
+from ballserver.rules.rule import Rule as Rule
+from ballserver.rules.table.deck import PACK
+from ballserver.rules.table.settings import Bino, Table
 
-CardKind = Literal["75-ball", "double-action", "90-ball", "words", "picked", "horse", "chips"]
+CardKind = Literal[
+    "75-ball", "double-action", "90-ball", "words", "picked", "horse", "chips", "playing"
+]
 WildKind = Literal["standard", "forwards-backwards"]
-
-
-class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Defaults are left out of the journal, so a released default can never change."""
-
-    def __post_init__(self) -> None:
-        # msgspec omits a default only if it is the very same object. Equal rules must have equal
-        # bytes, since they are known by their digest.
-        names, defaults = reversed(self.__struct_fields__), reversed(self.__struct_defaults__)
-        for name, default in zip(names, defaults, strict=False):
-            if getattr(self, name) == default:
-                msgspec.structs.force_setattr(self, name, default)
 
 
 class Pattern(Rule, frozen=True):
@@ -200,6 +192,18 @@ class Rules(Rule, frozen=True):
     linked: Linked | None = None
     long_odds: bool = False
     """The top prize is rarer than 100 million to one, which the terminal must say."""
+    table: Table | None = None
+    bino: Bino | None = None
+
+    @property
+    def at_table(self) -> Table | Bino | None:
+        """The settings of a game of playing cards. Its one card on sale is a seat."""
+        return self.table or self.bino
+
+    @property
+    def most_cents(self) -> int:
+        """The most that a seat at its table can cost."""
+        return self.table.most_cents if self.table else 0
 
     @property
     def digest(self) -> str:
@@ -227,11 +231,13 @@ class Rules(Rule, frozen=True):
                 return Layout(rows=5, columns=5, balls=len(self.cards.words), free=True)
             case "chips":
                 return Layout(rows=0, columns=0, balls=self.balls.size)
+            case "playing":
+                return Layout(rows=0, columns=0, balls=self.table.deck_size if self.table else PACK)
 
     @property
     def perm_kind(self) -> str | None:
         """Which perm the cards come from, or None where each face is journalled in full."""
-        if self.cards.sealed or self.cards.kind in ("picked", "horse", "chips"):
+        if self.cards.sealed or self.cards.kind in ("picked", "horse", "chips", "playing"):
             return None
         if self.cards.kind == "words":
             return f"words-{len(self.cards.words)}"

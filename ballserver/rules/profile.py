@@ -6,8 +6,9 @@ from math import ceil
 from typing import Literal
 
 from ballserver.refusal import Refusal
-from ballserver.rules.game import Prize, Rule, Rules
+from ballserver.rules.game import Prize, Rules
 from ballserver.rules.programme import Programme
+from ballserver.rules.rule import Rule
 
 
 class Profile(Rule, frozen=True):
@@ -38,6 +39,8 @@ class Profile(Rule, frozen=True):
     """For one player in one game."""
     game_prizes_cents: int = 0
     session_prizes_cents: int = 0
+    card_stakes: bool = False
+    """Playing cards for money. Unlike the others, this is off until it is turned on."""
 
     def check(self, programme: Programme) -> None:
         for rule, reason in self.breaches(programme):
@@ -52,16 +55,27 @@ class Profile(Rule, frozen=True):
             for rule, reason in self._game_breaches(game):
                 yield rule, f"{game.name} {reason}"
         if cap := self.session_prizes_cents:
-            prizes = [most_paid_cents(game) for game in programme.games]
-            endless = programme.repeat or any(
-                game.sales.schedule != "programme" for game in programme.games
-            )
+            paying = [game for game in programme.games if not game.bino]
+            prizes = [most_paid_cents(game) for game in paying]
+            endless = any(programme.repeat or game.sales.schedule != "programme" for game in paying)
             total = None if endless or None in prizes else sum(filter(None, prizes))
             if total is None or total > cap:
                 fix = "Play a fixed list of floor games whose prizes fit"
                 yield "session_prizes", f"the session {_over(total, cap)}. {fix}"
 
     def _game_breaches(self, game: Rules) -> Iterator[tuple[str, str]]:
+        if not game.at_table:
+            yield from self._ball_breaches(game)
+        elif game.table and not (self.card_stakes or self.play_money):
+            fix = "Where that is lawful, set card_stakes = true in a profile of your own"
+            yield "card_stakes", f"is played with playing cards for stakes. {fix}"
+        if cap := self.game_prizes_cents:
+            most = most_paid_cents(game)
+            if most is None or most > cap:
+                fix = "Use fixed prizes that fit, or set most_players"
+                yield "game_prizes", f"{_over(most, cap)}. {fix}"
+
+    def _ball_breaches(self, game: Rules) -> Iterator[tuple[str, str]]:
         instead = "Choose another game"
         if game.cards.kind == "words" and not self.play_money:
             yield "play_money", "has word cards, which are for free play. Use the free-play profile"
@@ -85,11 +99,6 @@ class Profile(Rule, frozen=True):
                 f"sells a player {game.cards.most} cards, and the cap is {self.most_cards}. "
                 "Lower most under [cards]",
             )
-        if cap := self.game_prizes_cents:
-            most = most_paid_cents(game)
-            if most is None or most > cap:
-                fix = "Use fixed prizes that fit, or set most_players"
-                yield "game_prizes", f"{_over(most, cap)}. {fix}"
 
 
 def _pre_drawn(game: Rules) -> bool:
@@ -110,6 +119,8 @@ def _over(cents: int | None, cap_cents: int) -> str:
 
 def most_paid_cents(game: Rules) -> int | None:
     """A ceiling on what one game pays in all, or None where its rules set none."""
+    if game.table:
+        return None if game.table.carries else game.most_cents * game.sales.most_players
     price = max(game.sales.prices_cents)
     claims = game.claims
 

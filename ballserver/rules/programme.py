@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from ballserver.rules.game import Rule, Rules
+from ballserver.rules.game import Rules
+from ballserver.rules.rule import Rule
 
 
 class Package(Rule, frozen=True):

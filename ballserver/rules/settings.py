@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import field
 
-from ballserver.rules.game import Rule
+from ballserver.rules.rule import Rule
 
 
 class Settings(Rule, frozen=True, omit_defaults=False):

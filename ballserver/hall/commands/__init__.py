@@ -18,13 +18,14 @@ from ballserver.hall.commands import (
     seats,
     staff,
     supervisor,
+    table,
     updates,
     witness,
 )
 from ballserver.hall.commands.base import Command
 from ballserver.hall.commands.once import Once
 
-__all__ = ["AnyCommand", "Command"]
+__all__ = ["AnyCommand", "Command", "table"]
 __all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
 __all__ += ["counter", "drawers", "linked", "paper", "players", "restoring", "staff", "supervisor"]
 

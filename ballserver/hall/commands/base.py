@@ -6,8 +6,11 @@ from ballserver.game.game import Game
 from ballserver.hall.fleet import Terminal
 from ballserver.hall.situation import Decision, Situation
 from ballserver.hall.state import State
+from ballserver.journal.keys import is_signed
 from ballserver.ledger import accounts
+from ballserver.ledger.money import dollars
 from ballserver.refusal import Refusal
+from firmware.wire.frames import statement
 
 MAX_TEXT_CHARACTERS = 200
 
@@ -52,6 +55,26 @@ def seated(s: Situation, serial: str) -> str:
     if not terminal.account or terminal.locked:
         raise Refusal("not-signed-in", "Sign in first.")
     return terminal.account
+
+
+def check_signed(
+    s: Situation, serial: str, account: int, kind: str, text: str, signature: bytes
+) -> None:
+    """The terminal signed this, and for the player who is at it."""
+    terminal = enrolled(s, serial)
+    signed = statement(kind, s.state.origin, text)
+    if not is_signed(bytes.fromhex(terminal.public_key), signed, signature):
+        raise Refusal("signature", f"The {kind}'s signature is wrong. Call an attendant.")
+    if accounts.player(account) != terminal.account:
+        raise Refusal("account", f"That {kind} is for another account. Try again.")
+
+
+def check_unreserved(state: State, account: str, cents: int) -> None:
+    """Nothing may take what a seat at a table can yet cost, so that no bet is ever short."""
+    reserved_cents = state.reserved_cents(account)
+    if reserved_cents and cents > state.ledger[account] - reserved_cents:
+        kept = f"{dollars(reserved_cents)} of the balance is kept for a hand at a table."
+        raise Refusal("reserved", f"{kept} Wait for the hand to end.")
 
 
 def open_game(s: Situation, game_id: str) -> Game:

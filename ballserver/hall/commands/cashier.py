@@ -4,7 +4,7 @@ import msgspec
 
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import seats
-from ballserver.hall.commands.base import Command, open_game, player_account, text
+from ballserver.hall.commands.base import Command, check_unreserved, open_game, player_account, text
 from ballserver.hall.commands.once import Once
 from ballserver.hall.holders import IDENTITY, WINNER, Holder, Identity, Winner
 from ballserver.hall.situation import HOLDER, Decision, Keep, Situation
@@ -82,6 +82,8 @@ class CashOut(Once, frozen=True):
         elif (cents := check_amount(self.cents)) > balance_cents:
             holds = f"Account {self.account} holds {dollars(balance_cents)}"
             raise Refusal("overdraft", f"{holds}, not {dollars(cents)}. Pay out no more than that.")
+        else:
+            check_unreserved(s.state, account, cents)
         # The owner of a hall with no staff must still be able to give players their own money.
         alone = s.state.desk.drawer_of(self.by) == accounts.MAIN_DRAWER and not self.signers
         signed = () if alone else sign_offs.for_payout(s.state, cents, self.by, self.signers)

@@ -8,7 +8,7 @@ from ballserver.game.game import Game
 from ballserver.game.lineup import Lineup
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import sales, seats
-from ballserver.hall.commands.base import player_account, text
+from ballserver.hall.commands.base import check_unreserved, player_account, text
 from ballserver.hall.commands.cashier import customer_account
 from ballserver.hall.commands.once import Once
 from ballserver.hall.situation import Decision, Situation
@@ -53,7 +53,7 @@ class SellPackage(Once, frozen=True):
             items.append(till.Item(f"{game.rules.title}, {package.cards} cards", cents))
             total_cents += cents
             own_cents += max(cents - ledger[accounts.credit(account, game.rules.name)], 0)
-        s.state.desk.check_within_limit(account, "spend", own_cents, s.now)
+        sales.check_spending(s, account, own_cents)
         if self.cash:
             title = f"Package: {package.name}"
             return [*till.take(s, self.id, self.by, account, total_cents, title, items), *sold]
@@ -62,6 +62,7 @@ class SellPackage(Once, frozen=True):
                 f"That costs {dollars(own_cents)}, and the account has {dollars(ledger[account])}."
             )
             raise Refusal("overdraft", f"{costs} Take cash for it.")
+        check_unreserved(s.state, account, own_cents)
         return sold
 
     def _package(self, s: Situation) -> Package:

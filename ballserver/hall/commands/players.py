@@ -2,7 +2,7 @@
 
 from ballserver.hall import sign_offs, till
 from ballserver.hall.commands import seats
-from ballserver.hall.commands.base import Command, player_account, text
+from ballserver.hall.commands.base import Command, check_unreserved, player_account, text
 from ballserver.hall.commands.once import Once
 from ballserver.hall.restraint import exclusion_end
 from ballserver.hall.situation import Decision, Situation
@@ -26,6 +26,7 @@ class Adjust(Once, frozen=True):
         if -self.cents > (balance_cents := s.state.ledger[account]):
             holds = f"Account {self.account} holds {dollars(balance_cents)}."
             raise Refusal("overdraft", f"{holds} Take no more than that.")
+        check_unreserved(s.state, account, -self.cents)
         reason = text(self.reason, "a reason")
         signed = sign_offs.for_payout(s.state, size_cents, self.by, self.signers, verified=False)
         return [money.AccountAdjusted(self.cents, reason, signed, account=account, by=self.by)]

@@ -8,17 +8,15 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from ballserver.game.game import Game
-from ballserver.game.order import check_sale, order_id, parse_order
+from ballserver.game.order import check_consent, check_sale, order_id, parse_order
 from ballserver.hall import dealing
-from ballserver.hall.commands.base import Command, seated
+from ballserver.hall.commands.base import Command, check_signed, check_unreserved, seated
 from ballserver.hall.situation import Decision, Situation
 from ballserver.journal.entries.games import CardsSold
-from ballserver.journal.keys import is_signed
 from ballserver.ledger import accounts
 from ballserver.ledger.money import dollars
 from ballserver.refusal import Refusal
 from ballserver.rules.cards import STRIP_CARDS
-from firmware.wire.frames import statement
 
 
 class PlaceOrder(Command, frozen=True):
@@ -32,14 +30,11 @@ class PlaceOrder(Command, frozen=True):
 
     def decide(self, s: Situation) -> Decision:
         account, order = seated(s, self.terminal), parse_order(self.text, self.terminal)
-        public_key = bytes.fromhex(s.state.fleet.terminals[self.terminal].public_key)
-        if not is_signed(public_key, statement("order", s.state.origin, self.text), self.signature):
-            raise Refusal("signature", "The order's signature is wrong. Call an attendant.")
-        if accounts.player(order.account) != account:
-            raise Refusal("account", "That order is for another account. Try again.")
+        check_signed(s, self.terminal, order.account, "order", self.text, self.signature)
         game = next((game for game in s.state.lineup.on_sale() if game.offer == order.offer), None)
         if game is None:
             raise Refusal("closed", "Sales for that game have closed. Choose the next one.")
+        check_consent(game, order)
         sale = sale_of(s, game, account, order.cards, order.price_cents, order.picks, order.spot)
         check_funds(s, game, sale)
         signed = replace(
@@ -62,6 +57,9 @@ def sale_of(
         other is not game and not other.on_floor for other in s.state.lineup.games_of(account)
     ):
         raise Refusal("busy", "Finish the game you are in first.")
+    ahead = s.state.lineup.hand_before(game)
+    if ahead and len(ahead.hands) + len(game.hands) >= game.rules.sales.most_players:
+        raise Refusal("full", "This table's seats are kept for its players. Try after this hand.")
     numbers = tuple(islice(_free_cards(s, game), min(count, game.rules.cards.most + 1)))
     if len(numbers) < count <= game.rules.cards.most:
         raise Refusal(
@@ -73,13 +71,25 @@ def sale_of(
 
 
 def check_funds(s: Situation, game: Game, sale: CardsSold) -> None:
-    ledger, cents = s.state.ledger, sale.price_cents * len(sale.cards)
-    credit_cents = ledger[accounts.credit(sale.account, game.rules.name)]
-    funds_cents = ledger[sale.account] + credit_cents
+    """A seat at a table needs the most that its hand can cost, so there are no side pots."""
+    state, price_cents = s.state, sale.price_cents * len(sale.cards)
+    credit_cents = min(state.ledger[accounts.credit(sale.account, game.rules.name)], price_cents)
+    cents = max(price_cents, game.rules.most_cents)
+    funds_cents = state.ledger[sale.account] + credit_cents
     if cents > funds_cents:
-        short = f"That costs {dollars(cents)} and you have {dollars(funds_cents)}."
-        raise Refusal("overdraft", f"{short} Buy less, or see the cashier.")
-    s.state.desk.check_within_limit(sale.account, "spend", cents - credit_cents, s.now)
+        table = game.rules.at_table
+        costs, fix = ("A hand can cost", "See") if table else ("That costs", "Buy less, or see")
+        short = f"{costs} {dollars(cents)} and you have {dollars(funds_cents)}."
+        raise Refusal("overdraft", f"{short} {fix} the cashier.")
+    check_spending(s, sale.account, cents - credit_cents)
+    check_unreserved(state, sale.account, cents - credit_cents)
+
+
+def check_spending(s: Situation, account: str, cents: int) -> None:
+    """A player's own limit must also leave room for what a hand at a table may yet cost."""
+    s.state.desk.check_within_limit(
+        account, "spend", cents + s.state.reserved_cents(account), s.now
+    )
 
 
 def sell(s: Situation, game: Game, sale: CardsSold) -> Decision:
@@ -89,6 +99,7 @@ def sell(s: Situation, game: Game, sale: CardsSold) -> Decision:
     return [
         *chain.from_iterable(dealing.commit(s, game, decides) for decides in uncommitted),
         *chain.from_iterable(dealing.commit(s, game, "card", card) for card in sealed),
+        *dealing.commit_decks(s, game, len(game.hands) + 1),
         sale,
         *(dealing.close(game, "card", card) for card in sealed),
     ]

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 import msgspec
 
-from ballserver.journal.entries import desk, draws, fleet, games, hall, linked, money, staff
+from ballserver.journal.entries import desk, draws, fleet, games, hall, linked, money, staff, tables
 from ballserver.journal.entries.base import Entry
 
 __all__ = ["TYPES", "VERSION", "AnyEntry", "Entry", "decode", "encode", "type_of"]
-__all__ += ["desk", "draws", "fleet", "games", "hall", "linked", "money", "staff"]
+__all__ += ["desk", "draws", "fleet", "games", "hall", "linked", "money", "staff", "tables"]
 
 VERSION = 1
 

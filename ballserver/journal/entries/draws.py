@@ -4,8 +4,9 @@ from typing import Literal
 
 from ballserver.journal.entries.base import Ball, GameEntry, Hash, Hex
 
-Decides = Literal["before", "balls", "horses", "card"]
-"""Balls shown before sales; balls called after them; each card's horse; or one sealed card."""
+Decides = Literal["before", "balls", "horses", "card", "deck"]
+"""Balls shown before sales; balls called after them; each card's horse; one sealed card; or a deck
+of playing cards."""
 
 
 class DrawEntry(GameEntry, frozen=True, kw_only=True):
@@ -18,6 +19,7 @@ class DrawCommitted(DrawEntry, frozen=True, tag="draw.committed"):
     witness_key: Hex
     decides: Decides
     card: int = 0
+    """The number of the sealed card, or of the deck."""
 
 
 class DrawClosed(DrawEntry, frozen=True, tag="draw.closed"):

@@ -6,15 +6,17 @@ which reads only games that are yet to be played, or give the journal a new vers
 """
 
 from ballserver.rules.game import Rules
-from ballserver.rules.soundness import limits, linked, play
+from ballserver.rules.soundness import limits, linked, play, table
 from ballserver.rules.soundness.limits import MOST_BALLS, check_cards, check_pattern
 from ballserver.rules.soundness.prizes import check as check_prizes
 from ballserver.rules.soundness.programme import MOST_GAMES, check_programme
+from ballserver.rules.soundness.table import SEAT
 from ballserver.rules.soundness.unsound import Path, Unsound
 
 __all__ = [
     "MOST_BALLS",
     "MOST_GAMES",
+    "SEAT",
     "Path",
     "Unsound",
     "check",
@@ -34,6 +36,9 @@ def check(rules: Rules) -> None:
 
 def check_playable(rules: Rules) -> None:
     """All that is needed to follow a game. The audit can't go on past rules that fail this."""
-    limits.check(rules)
-    play.check(rules)
-    linked.check(rules)
+    if rules.at_table or rules.cards.kind == "playing":
+        table.check(rules)
+    else:
+        limits.check(rules)
+        play.check(rules)
+        linked.check(rules)

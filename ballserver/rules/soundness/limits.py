@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ballserver.rules import cards, patterns
 from ballserver.rules.cards import Layout
-from ballserver.rules.game import Pattern, Prize, Rules, Spot, Stage
+from ballserver.rules.game import Pattern, Prize, Rules, Sales, Spot, Stage
 from ballserver.rules.soundness.unsound import Path, need
 
 MOST_BALLS = 200
@@ -19,9 +19,7 @@ _FREE_SQUARE = 1 << 12
 
 
 def check(rules: Rules) -> None:
-    check_name(rules.name, ("name",))
-    check_text(rules.title, 24, ("title",))
-    check_text(rules.about or "-", 600, ("about",))
+    check_heading(rules)
     check_cards(rules)
     _sales(rules)
     _calling(rules)
@@ -40,6 +38,12 @@ def check(rules: Rules) -> None:
     check_distinct([spot.name.lower() for spot in rules.spots], ("spots",))
     for index, spot in enumerate(rules.spots):
         _spot(spot, rules, ("spots", index))
+
+
+def check_heading(rules: Rules) -> None:
+    check_name(rules.name, ("name",))
+    check_text(rules.title, 24, ("title",))
+    check_text(rules.about or "-", 600, ("about",))
 
 
 def check_name(name: str, path: Path) -> None:
@@ -74,7 +78,7 @@ def check_distinct(items: Sequence[Hashable], path: Path) -> None:
         need(item not in items[:index], (*path, index), f"{item!r} is listed twice. Keep one.")
 
 
-def _money(cents: int | Decimal, path: Path, least: int = 0) -> None:
+def check_money(cents: int | Decimal, path: Path, least: int = 0) -> None:
     need(cents >= least, path, f"this must be at least ${least / 100:.2f}.")
     need(cents <= MOST_CENTS, path, f"this comes to ${cents / 100:,.2f}. The limit is $1,000,000.")
 
@@ -119,11 +123,15 @@ def _sales(rules: Rules) -> None:
     check_count(sales.prices_cents, 1, 5, ("sales", "prices_cents"))
     check_distinct([f"${c / 100:.2f}" for c in sales.prices_cents], ("sales", "prices_cents"))
     for index, cents in enumerate(sales.prices_cents):
-        _money(cents, ("sales", "prices_cents", index), least=1)
+        check_money(cents, ("sales", "prices_cents", index), least=1)
     check_range(sales.least_players, 1, _MOST_PLAYERS, ("sales", "least_players"))
     if sales.most_players:
         path = ("sales", "most_players")
         check_range(sales.most_players, sales.least_players, _MOST_PLAYERS, path)
+    check_waits(sales)
+
+
+def check_waits(sales: Sales) -> None:
     check_range(sales.gather_ms, 0, _HOUR_MS, ("sales", "gather_ms"))
     check_range(sales.wait_ms, 1_000, 24 * _HOUR_MS, ("sales", "wait_ms"))
 
@@ -142,8 +150,8 @@ def _calling(rules: Rules) -> None:
         )
         earlier = calls
     check_range(rules.claims.window_ms, 500, 600_000, ("claims", "window_ms"))
-    _money(rules.claims.round_up_cents, ("claims", "round_up_cents"))
-    _money(rules.claims.least_share_cents, ("claims", "least_share_cents"))
+    check_money(rules.claims.round_up_cents, ("claims", "round_up_cents"))
+    check_money(rules.claims.least_share_cents, ("claims", "least_share_cents"))
 
 
 def _stage(stage: Stage, rules: Rules, path: Path) -> None:
@@ -153,29 +161,29 @@ def _stage(stage: Stage, rules: Rules, path: Path) -> None:
         path = (*path, "jackpot")
         check_name(jackpot.name, (*path, "name"))
         check_range(jackpot.within, 1, rules.layout.balls, (*path, "within"))
-        _money(jackpot.seed_cents, (*path, "seed_cents"), least=1)
-        _money(jackpot.session_cents, (*path, "session_cents"))
+        check_money(jackpot.seed_cents, (*path, "seed_cents"), least=1)
+        check_money(jackpot.session_cents, (*path, "session_cents"))
         check_range(jackpot.sales_percent, 0, 100, (*path, "sales_percent"))
         check_range(jackpot.session_calls, 0, 10, (*path, "session_calls"))
 
 
 def _prize(prize: Prize, rules: Rules, path: Path) -> None:
     need(prize != Prize(), path, 'this pays nothing. Give a prize such as "$25".')
-    _money(prize.cents, path)
+    check_money(prize.cents, path)
     check_range(prize.sales_percent, 0, 100, (*path, "sales_percent"))
     _multiple(prize.times, rules, (*path, "times"))
-    _money(prize.cents + prize.times * max(rules.sales.prices_cents), path)
+    check_money(prize.cents + prize.times * max(rules.sales.prices_cents), path)
     if free := prize.free_games:
         path = (*path, "free_games")
         check_name(free.game, (*path, "game"))
         check_range(free.cards, 1, MOST_CARDS, (*path, "cards"))
-        _money(free.price_cents, (*path, "price_cents"), least=1)
-        _money(free.price_cents * free.cards, path)
+        check_money(free.price_cents, (*path, "price_cents"), least=1)
+        check_money(free.price_cents * free.cards, path)
 
 
 def _multiple(times: Decimal, rules: Rules, path: Path) -> None:
     for price in rules.sales.prices_cents:
-        _money(times * price, path)
+        check_money(times * price, path)
         need(
             times * price % 1 == 0,
             path,

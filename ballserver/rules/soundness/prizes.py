@@ -11,6 +11,8 @@ from ballserver.rules.soundness.unsound import Path, Unsound, need
 
 
 def check(rules: Rules) -> None:
+    if rules.at_table:  # Its players win each other's stakes, and nothing else.
+        return
     if rules.spots:
         _spots(rules)
         return

@@ -5,7 +5,7 @@ import pytest
 
 from ballserver.hall.commands.manager import CloseSession
 from ballserver.journal import entries
-from ballserver.journal.entries import draws, games
+from ballserver.journal.entries import draws, games, tables
 from ballserver.ledger.accounts import kind_of
 from tests.halls import CATALOGUE, Bench, open_any, sell_to_all
 
@@ -20,7 +20,7 @@ class StoppedClock(Bench):
 
 def play(path, name, restart_every=0):
     with StoppedClock(path, "free-play", seed=7, perm_cards=60) as bench:
-        for _ in range(3):
+        for _ in range(4):
             bench.player()
         game = open_any(bench, name)
         sell_to_all(bench, game)
@@ -41,9 +41,10 @@ def play(path, name, restart_every=0):
 def test_money_is_conserved_and_a_restart_changes_nothing(name, tmp_path):
     journal, balances = play(tmp_path / "steady", name)
 
-    assert any(isinstance(e, games.StageSettled | games.TableSettled) for e in journal)
+    settling = games.StageSettled | games.TableSettled | tables.PotSettled | tables.HandScored
+    assert any(isinstance(entry, settling) for entry in journal)
     assert {kind_of(account) for account in balances} <= {"player", "cash", "house", "jackpot"}
-    assert balances["cash:main"] == -300_000
+    assert balances["cash:main"] == -400_000
     assert play(tmp_path / "restarted", name, restart_every=20)[0] == journal
 
 
