@@ -19,7 +19,8 @@ from ballserver.refusal import Refusal
 from host_tools.audit import parsing, wording
 from host_tools.audit.breach import Breach, Halt
 from host_tools.audit.case import Case
-from host_tools.audit.checks import CHECKS
+from host_tools.audit.checks import CHECKS, pots
+from host_tools.audit.checks.at_table import check_belongs
 from host_tools.audit.checks.games import left_open
 from host_tools.audit.checks.money import described
 from host_tools.audit.report import MOST_FINDINGS, Finding, Report
@@ -64,6 +65,8 @@ class Auditor:
                     left_open(case, game)
                 except Breach as breach:
                     self._find(breach, game.id)
+        for kept in pots.forgotten(case):
+            self._find(kept)
 
     def _tick(self, time: str) -> None:
         case, now = self._case, parsing.parse_time(time)
@@ -171,6 +174,7 @@ class Auditor:
 
     def _passes(self, entry: Entry, game: str) -> bool:
         try:
+            check_belongs(self._case, entry)
             if check := CHECKS.get(type(entry)):
                 check(self._case, entry)
         except Halt:

@@ -17,6 +17,7 @@ from host_tools.audit.breach import Breach
 from host_tools.audit.lookahead import Lookahead
 from host_tools.audit.register import Register
 from host_tools.audit.report import Counts, Exceptional, ExceptionKind
+from host_tools.audit.tables.play import Play
 from host_tools.audit.trust import Trust
 
 
@@ -56,6 +57,7 @@ class Watch(Struct):
     lost: tuple[str, ...] = ()
     """The draws that were open when the hall was restored. No other may be abandoned."""
     abandoned: bool = False
+    play: Play | None = None
 
 
 class Memory(Struct):
@@ -72,6 +74,8 @@ class Memory(Struct):
     """The terms on which each was last offered."""
     caveats: list[str] = []
     """What the audit that saved this had to take on the export's word."""
+    carries: dict[str, int] = {}
+    """For each pot that a table carries, the line on which it last grew."""
 
 
 @dataclass

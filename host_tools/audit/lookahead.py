@@ -1,4 +1,4 @@
-"""Checking orders' signatures ahead of the audit, in a second process and so on a second core.
+"""Checking terminals' signatures ahead of the audit, in a second process and so on a second core.
 
 Signatures are half of a long audit's work. The second process decides nothing. It only vouches for
 the digest of a key, message and signature that it found good, and the audit checks for itself
@@ -23,6 +23,7 @@ from firmware.wire.frames import statement
 LEAST_BYTES = 2_000_000
 """A shorter journal is audited before a second process could be of use."""
 
+_STATEMENTS = {"cards.sold": "order", "move.made": "move"}
 _VOUCHER = struct.Struct(">Q32s")
 
 
@@ -96,8 +97,8 @@ def _vouch(brief: Brief, lines: Iterable[bytes]) -> Iterator[bytes]:
             origin = line.origin
         elif line.type == "terminal.enrolled":
             keys[line.terminal] = line.public_key
-        elif line.type == "cards.sold" and (key := keys.get(line.terminal)):
-            message = statement("order", origin, line.order)
+        elif line.type in _STATEMENTS and (key := keys.get(line.terminal)):
+            message = statement(_STATEMENTS[line.type], origin, line.order)
             if is_signed(bytes.fromhex(key), message, bytes.fromhex(line.signature)):
                 yield _VOUCHER.pack(number, _digest(key, message, line.signature))
 

@@ -22,6 +22,7 @@ ExceptionKind = Literal[
     "exclusion",
     "desk-rules",
     "restore",
+    "time-out",
 ]
 
 

@@ -18,7 +18,11 @@ _MOVED = {
     "refund": "Refunded in void games",
     "prize": "Prizes",
 }
-_OVERRIDES = {"adjustment": "Adjustments, either way", "variance": "Drawers over or short"}
+_SELDOM = {
+    "unwon": "Unwon pots given back",
+    "adjustment": "Adjustments, either way",
+    "variance": "Drawers over or short",
+}
 _HELD = {
     "player": "Players' accounts",
     "paper": "Owed to walk-ins",
@@ -26,6 +30,7 @@ _HELD = {
     "credit": "Free games not yet played",
     "game": "Stakes in open games",
     "jackpot": "Jackpots",
+    "pot": "Pots carried at tables",
     "hall": "Owed to linked halls",
     accounts.HOUSE: "The house's result",
 }
@@ -33,7 +38,7 @@ _HELD = {
 
 def money_moved(report: Report) -> list[tuple[str, int]]:
     moved = report.moved_cents
-    labels = _MOVED | {reason: label for reason, label in _OVERRIDES.items() if reason in moved}
+    labels = _MOVED | {reason: label for reason, label in _SELDOM.items() if reason in moved}
     return [(label, moved.get(reason, 0)) for reason, label in labels.items()]
 
 

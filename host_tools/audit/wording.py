@@ -26,6 +26,10 @@ def party(account: str) -> str:
             return f"the stakes of game {whose}"
         case "jackpot":
             return f"the {whose} jackpot"
+        case "pot":
+            session, _, table = whose.removesuffix(":jackpot").partition("-")
+            pot = "jackpot" if whose.endswith(":jackpot") else "pot"
+            return f"the {pot} of the {table} table in session {session}"
         case "hall":
             return f"hall {whose}"
         case "held":
@@ -33,6 +37,11 @@ def party(account: str) -> str:
         case "credit":
             return f"the free games of {party(whose[:80].rpartition(':')[0])}"
     return "the house" if account == accounts.HOUSE else repr(account)
+
+
+def parties(accounts: Iterable[str]) -> str:
+    named = [party(account) for account in accounts if account]
+    return listed(named) if named else "nobody"
 
 
 def listed(items: Iterable[object]) -> str:

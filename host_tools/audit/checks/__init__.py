@@ -5,6 +5,7 @@ neither move money nor touch a game.
 """
 
 from host_tools.audit.checks import (
+    bino,
     calls,
     claims,
     drawers,
@@ -12,11 +13,14 @@ from host_tools.audit.checks import (
     fleet,
     games,
     hall,
+    hands,
     keys,
     linked,
     money,
+    moves,
     overrides,
     paper,
+    pots,
     sales,
     staff,
     updates,
@@ -25,3 +29,4 @@ from host_tools.audit.checks.table import CHECKS
 
 __all__ = ["CHECKS", "calls", "claims", "draws", "fleet", "games", "hall", "money", "sales"]
 __all__ += ["drawers", "keys", "linked", "overrides", "paper", "staff", "updates"]
+__all__ += ["bino", "hands", "moves", "pots"]

@@ -67,7 +67,7 @@ def check_sale(case: Case, game: Game, sale: games.CardsSold) -> None:
     if is_player:
         need(paper.out.isdisjoint(sale.cards), f"{what}, though that was out on paper.")
         credit_cents = state.ledger[accounts.credit(sale.account, game.rules.name)]
-        cents = sale.price_cents * len(sale.cards) - credit_cents
+        cents = max(sale.price_cents * len(sale.cards), game.rules.most_cents) - credit_cents
         with as_the_hall_must(what):
             state.desk.check_within_limit(sale.account, "spend", cents, case.now)
     else:

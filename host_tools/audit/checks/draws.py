@@ -10,6 +10,7 @@ from ballserver.rules.cards import Face
 from firmware.wire.frames import statement
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case, Void
+from host_tools.audit.checks import decks
 from host_tools.audit.checks.progress import is_decided
 from host_tools.audit.checks.table import checks
 from host_tools.audit.wording import counted
@@ -17,6 +18,8 @@ from host_tools.audit.wording import counted
 
 def settling(game: Game) -> list[draws.Decides]:
     """The draws that must be committed before the game's first sale, and close with its sales."""
+    if game.rules.at_table:
+        return []
     drawn = game.rules.balls.source == "draw" and not (game.standing or game.away)
     needed: list[draws.Decides] = ["balls"] if drawn else []
     return [*needed, "horses"] if game.rules.cards.kind == "horse" else needed
@@ -40,6 +43,15 @@ def committed(case: Case, entry: draws.DrawCommitted) -> None:
         raise Breach(f"{name} has the same id as the draw on line {first}.")
     if first := case.used_before("commitment", entry.commitment):
         raise Breach(f"{name} reuses the secret of the draw on line {first}.", topic="secret")
+    if game.rules.at_table:
+        decks.check_committed(case, game, entry)
+    else:
+        _check_purpose(case, game, entry)
+    _check_witness_key(case, entry)
+
+
+def _check_purpose(case: Case, game: Game, entry: draws.DrawCommitted) -> None:
+    name = f"Draw {entry.draw}"
     if entry.decides == "card":
         wanted = game.rules.cards.sealed and game.selling and entry.card > game.last_card
     elif entry.decides == "before":
@@ -51,7 +63,6 @@ def committed(case: Case, entry: draws.DrawCommitted) -> None:
     sizes = {"card": cards.AMERICAN.balls, "horses": cards.HORSES}
     size = sizes.get(entry.decides) or len(game.undrawn)
     need(entry.size == size, f"{name} is of {entry.size} balls, but should be of {size}.")
-    _check_witness_key(case, entry)
 
 
 def _check_own(case: Case, game: Game) -> None:
@@ -172,6 +183,9 @@ def revealed(case: Case, entry: draws.DrawRevealed) -> None:
         "chose its own.",
     )
     case.counts.draws += 1
+    if draw.decides == "deck":
+        decks.check_revealed(case, game, draw, order.balls, entry.balls)
+        return
     void = case.watch(game).void
     if draw.decides in ("card", "horses"):
         used = _check_faces(game, draw, order.balls, void)

@@ -16,6 +16,13 @@ def enrolled(case: Case, serial: str) -> Terminal:
     raise Breach(f"Terminal {serial} is used here, but it is not enrolled.", topic=serial)
 
 
+def absence(terminal: Terminal, account: str) -> str:
+    """Why the account could not have played at this terminal just now, if it could not."""
+    if terminal.account != account or terminal.locked:
+        return f"at terminal {terminal.serial}, where it was not signed in"
+    return "" if terminal.in_service else f"at terminal {terminal.serial}, which was out of service"
+
+
 @checks(fleet.FirmwareApproved, fleet.LinkRefused)
 def always_allowed(case: Case, entry: fleet.FirmwareApproved | fleet.LinkRefused) -> None:
     """The report lists these. Nothing in a journal could contradict them."""

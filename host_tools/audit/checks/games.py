@@ -11,7 +11,8 @@ from ballserver.rules.game import Stage
 from host_tools.audit import winners, wording
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case, Race, Void, Watch
-from host_tools.audit.checks import claims
+from host_tools.audit.checks import bino, claims, hands, pots
+from host_tools.audit.checks.at_table import play_of
 from host_tools.audit.checks.draws import check_players
 from host_tools.audit.checks.progress import check_floor_free, in_play, is_decided, wants_balls
 from host_tools.audit.checks.table import checks
@@ -52,6 +53,8 @@ def closed(case: Case, entry: games.GameClosed) -> None:
         check_floor_free(case, f"Game {game.id} began")
     if game.halls == 1:  # A linked game's players are counted as its draw closes.
         check_players(game)
+    if game.rules.table:
+        pots.check_table_free(case, game, game.rules.table)
     need(
         not (game.on_floor and case.state.awaits_ball_check),
         f"Game {game.id} began without the good ball check that the limits in force require.",
@@ -143,6 +146,8 @@ def voided(case: Case, entry: games.GameVoided) -> None:
     game = case.game(entry)
     need(not game.void, f"Game {game.id} was voided, and its stakes refunded, a second time.")
     need(entry.reason and entry.by, f"Game {game.id} was voided with no reason or no authoriser.")
+    if game.rules.table:
+        hands.check_voided(case, game, game.rules.table, entry)
     need(not is_decided(game), f"Game {game.id} was voided after all its prizes were settled.")
     need(
         not (game.away and game.closed) or (game.away.ending and game.away.ending.void),
@@ -153,24 +158,36 @@ def voided(case: Case, entry: games.GameVoided) -> None:
     if not (game.hands or (game.standing and game.calls)):
         return
     case.counts.voids += 1
-    when = f"after {counted(len(game.calls), 'ball')}"
-    if not (game.closed or game.standing):
-        when = "before sales closed"
     refund = dollars(sum(hand.stake_cents for hand in game.hands.values()))
     what = (
-        f"Game {game.id} ({game.rules.title}) was voided {when} by {entry.by}, for the reason "
+        f"Game {game.id} ({game.rules.title}) was voided {_when(game)} by {entry.by}, for the reason "
         f"“{entry.reason}”. {refund} went back to {counted(len(game.hands), 'player')}."
     )
     case.watch(game).void = Void(case.line, entry.time, what)
 
 
+def _when(game: Game) -> str:
+    if not (game.closed or game.standing):
+        return "before sales closed"
+    if game.sheet and game.sheet.seats:
+        return "in round {}, hand {}".format(*game.sheet.round_and_hand)
+    if game.felt:
+        return f"after {counted(game.felt.calls, 'call')}"
+    return "before the deal" if game.rules.at_table else f"after {counted(len(game.calls), 'ball')}"
+
+
 @checks(games.GameEnded)
 def ended(case: Case, entry: games.GameEnded) -> None:
     game = case.game(entry)
-    need(
-        game.void or is_decided(game),
-        f"Game {game.id} was ended, and its stakes kept, before all its prizes were settled.",
-    )
+    if game.rules.table:
+        pots.check_ended(case, game, play_of(case, game))
+    elif game.rules.bino:
+        bino.check_ended(game, play_of(case, game))
+    else:
+        need(
+            game.void or is_decided(game),
+            f"Game {game.id} was ended, and its stakes kept, before all its prizes were settled.",
+        )
     _check_revealed(game)
     case.counts.games += not game.void
     _note_void(case, game)
@@ -187,6 +204,9 @@ def left_open(case: Case, game: Game) -> None:
     if game.void and unsealed:
         _check_not_withheld(case, unsealed, watch.void)
         _note_void(case, game, "Its draw is still waiting for the witness, and is not revealed.")
+    elif game.felt and not game.void and (is_decided(game) or play_of(case, game).decks):
+        problem = f"The hand of game {game.id} is over, but the hall never finished settling it."
+        raise Breach(problem, line=watch.line)
     elif game.void or is_decided(game) or (game.away and game.away.ending):
         _check_revealed(game, watch.line)
         raise Breach(f"Game {game.id} is over, but was never ended.", line=watch.line)
@@ -226,13 +246,17 @@ def _check_revealed(game: Game, line: int | None = None) -> None:
 
 def _note_void(case: Case, game: Game, more: str = "") -> None:
     if void := case.watch(game).void:
-        outcome, accounts = _foresee(game, void)
+        outcome, accounts = _foresee(case, game, void)
         what = " ".join(filter(None, [void.what, outcome, more]))
         case.note("void", what, game.id, accounts, at=void)
 
 
-def _foresee(game: Game, void: Void) -> tuple[str, list[str]]:
+def _foresee(case: Case, game: Game, void: Void) -> tuple[str, list[str]]:
     """Who would have won a void game, as far as its balls and its revealed draws tell."""
+    if game.rules.table:
+        return hands.foresee(game, game.rules.table, play_of(case, game))
+    if game.rules.bino:
+        return bino.foresee(play_of(case, game))
     cards = {n: replace(card, face=void.faces.get(n, card.face)) for n, card in game.cards.items()}
     faces_known = bool(game.rules.spots) or all(card.face for card in cards.values())
     if not (cards and faces_known and (game.closed or game.standing)):

@@ -36,7 +36,12 @@ def wants_balls(game: Game) -> bool:
 
 
 def is_decided(game: Game) -> bool:
-    """Whether every prize has been settled, so that only the reveal and the end are left."""
+    """Whether every prize has been settled, so that only the reveal and the end are left.
+
+    A table's pot is settled after the reveal. BINO has no prize, and can be voided to the last.
+    """
+    if game.rules.at_table:
+        return bool(game.felt and game.felt.decided and not game.felt.awaits_claim)
     if game.standing:
         return game.top_won and not game.hands
     if not game.closed or wants_balls(game) or awaited_daubs(game):

@@ -13,9 +13,9 @@ from firmware.wire.frames import statement
 from host_tools.audit import parsing, wording
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case
-from host_tools.audit.checks import desk
+from host_tools.audit.checks import decks, desk
 from host_tools.audit.checks.draws import settling
-from host_tools.audit.checks.fleet import enrolled
+from host_tools.audit.checks.fleet import absence, enrolled
 from host_tools.audit.checks.money import check_account, is_by_staff
 from host_tools.audit.checks.table import checks
 from host_tools.audit.wording import party
@@ -47,12 +47,18 @@ def sold(case: Case, sale: games.CardsSold) -> None:
     _check_draws(case, game, sale)
     if sale.terminal or sale.order or sale.signature:
         _check_order(case, game, sale)
+    elif game.rules.at_table:
+        raise _breach(sale, "with no signed order, though only its player can take a seat")
     else:
         _check_desk_sale(case, sale)
     credit = accounts.credit(sale.account, game.rules.name)
     funds_cents = state.ledger[sale.account] + state.ledger[credit]
     if sale.price_cents * len(sale.cards) > funds_cents and sale.account not in case.doubted:
         raise _breach(sale, f"though it had only {dollars(funds_cents)} to pay with")
+    free_cents = funds_cents - (state.reserved_cents(sale.account) if game.rules.table else 0)
+    if game.rules.most_cents > max(free_cents, 0) and sale.account not in case.doubted:
+        most = dollars(game.rules.most_cents)
+        raise _breach(sale, f"with only {dollars(free_cents)}, though the hand could cost {most}")
     desk.check_sale(case, game, sale)
 
 
@@ -99,6 +105,8 @@ def _check_draws(case: Case, game: Game, sale: games.CardsSold) -> None:
     for decides in settling(game):
         if game.draw_of(decides) is None:
             raise _breach(sale, "before the hall had committed itself to a draw")
+    if game.rules.at_table and len(game.draws) < decks.needed(game, len(game.hands) + 1):
+        raise _breach(sale, "before the hall had committed itself to every deck that it needs")
     if game.rules.cards.sealed:
         committed = {draw.card for draw in game.draws.values() if not draw.book}
         if not committed.issuperset(sale.cards):
@@ -129,12 +137,11 @@ def _check_order(case: Case, game: Game, sale: games.CardsSold) -> None:
     ):
         if ordered != given:
             raise _breach(sale, f"but the {what} in the signed order is {ordered}, not {given}")
-    if terminal.account != sale.account or terminal.locked:
-        absent = f"at terminal {terminal.serial}, where it was not signed in"
+    if game.rules.at_table and order.most_cents != game.rules.most_cents:
+        most = dollars(game.rules.most_cents)
+        raise _breach(sale, f"but the signed order does not agree that the hand may cost {most}")
+    if absent := absence(terminal, sale.account):
         raise _breach(sale, absent, terminal.serial)
-    if not terminal.in_service:
-        broken = f"at terminal {terminal.serial}, which was out of service"
-        raise _breach(sale, broken, terminal.serial)
 
 
 def _check_desk_sale(case: Case, sale: games.CardsSold) -> None:

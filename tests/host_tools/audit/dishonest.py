@@ -53,6 +53,8 @@ class Floor(Bench):
         if self.state.lineup.session is None:
             open_any(self, name, **{"repeat": True} | settings)
         game = next(each for each in self.state.lineup.on_sale() if each.rules.name == name)
+        while len(self.players) < game.rules.sales.least_players:
+            self.player()
         # A standing game's top prize may be won before everyone has bought.
         with suppress(Refusal) if game.standing else nullcontext():
             sell_to_all(self, game)
