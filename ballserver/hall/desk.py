@@ -73,10 +73,10 @@ class Desk(Struct):
         if transfer.reason == "purchase" and (buyer := self.restraints.get(transfer.source)):
             buyer.use("spend", transfer.cents, transfer.time)
         elif payee := self.restraints.get(transfer.target):
-            of_stake = accounts.kind_of(transfer.source) == "game"
+            of_stake = accounts.kind_of(transfer.source) in ("game", "pot")
             if transfer.reason == money.DEPOSIT:
                 payee.use("deposit", transfer.cents, transfer.time)
-            elif of_stake and transfer.reason in ("return", "refund"):
+            elif of_stake and transfer.reason in ("return", "refund", "unwon"):
                 payee.refund(transfer.cents)
 
     def close_session(self) -> None:

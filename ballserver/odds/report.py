@@ -8,6 +8,7 @@ from ballserver.odds import one_card, paytable, returns
 from ballserver.odds.one_card import Card
 from ballserver.odds.paytable import Standing
 from ballserver.odds.race import Race, race
+from ballserver.refusal import Refusal
 from ballserver.rules.cards import STRIP_CARDS
 from ballserver.rules.game import CardKind, Cards, Pattern, Prize, Rules, Sales, Stage
 
@@ -87,6 +88,9 @@ def of_pattern(pattern: Pattern, kind: CardKind, cards: int | None = None) -> Pa
 
 
 def of_game(rules: Rules, cards: int | None = None, price_cents: int | None = None) -> GameOdds:
+    if rules.bino:
+        fix = "Score a hand with `hardway bino`."
+        raise Refusal("no-odds", f"{rules.name} is played for points, so it has no return. {fix}")
     cards = cards or _usual_cards(rules)
     price = price_cents or min(rules.sales.prices_cents)
     sheet = paytable.sheet(rules, price)

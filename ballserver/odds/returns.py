@@ -99,8 +99,11 @@ def _ceilings(rules: Rules, stage: int, cards: int) -> list[float]:
 def theoretical_return(rules: Rules) -> Fraction | None:
     """The most that a game returns in the long run: with its fewest players, at its best price.
 
-    A floor game with a fixed prize has no such figure, because that depends on who comes.
+    A floor game with a fixed prize has no such figure, because that depends on who comes. Nor
+    has a game for points.
     """
+    if rules.bino:
+        return None
     if rules.sales.schedule == "programme" and has_fixed_prizes(rules):
         return None
     sales = rules.sales
@@ -108,7 +111,9 @@ def theoretical_return(rules: Rules) -> Fraction | None:
 
 
 def return_with(rules: Rules, cards: int, price_cents: int) -> Fraction:
-    """Prizes as a share of sales, with nothing slept. For a table game, that of the best spot."""
+    """Prizes as a share of sales, with nothing slept. For chips, that of the best spot."""
+    if rules.at_table:
+        return Fraction(bool(rules.table))  # The hall takes nothing from a pot.
     if rules.spots:
         return max(bet.paid for bet in bets(rules))
     stages = sum(_stage_cents(rules, i, cards, price_cents) for i in range(len(rules.stages)))

@@ -74,6 +74,14 @@ class Table(Struct, frozen=True):
             raise KeyError(f"{title} has no total")
         return cell
 
+    def without_unused(self, title: str) -> "Table":
+        """Leaves out a column of nothing but zeros, for what most halls never play."""
+        at = [column.title for column in self.columns].index(title)
+        if any(row[at] for row in self.rows):
+            return self
+        rows = ((*row[:at], *row[at + 1 :]) for row in self.rows)
+        return Table.of(self.title, (*self.columns[:at], *self.columns[at + 1 :]), rows, self.note)
+
 
 class Fact(Struct, frozen=True):
     label: str

@@ -3,13 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ballserver.journal.entries import Entry, desk, draws, fleet, games, hall, money, staff
+from ballserver.journal.entries import Entry, desk, draws, fleet, games, hall, money, staff, tables
 from ballserver.ledger.accounts import spoken
 from ballserver.ledger.money import dollars
 from ballserver.reports.books import Books, holder
 from ballserver.reports.document import Body, Cell, Column, Table, Tie
 from ballserver.reports.play import Play
 from ballserver.reports.posted import HOLDERS
+from ballserver.reports.pots import pot_name
 
 _EVENTS = (
     Column("Time"),
@@ -21,6 +22,7 @@ _TALLY = (Column("What"), Column("Times", "count"), Column("Amount", "balance"))
 _KINDS = (
     *(games.GameVoided, games.CardsReturned, games.BallCorrected, games.ClaimRefused),
     *(games.ClaimsClosed, games.DaubsClosed, draws.DrawAbandoned),
+    *(tables.MoveMade, tables.PotReturned),
     *(desk.SaleVoided, desk.DrawerClosed, desk.DrawerCounted, desk.BallsChecked),
     *(desk.JackpotAdjusted, desk.DeskRulesSet, desk.HallRestored, hall.KeyChanged),
     *(money.AccountAdjusted, money.AccountExcluded, money.ExclusionLifted),
@@ -95,6 +97,11 @@ def _of_play(e: Entry, voided: dict[str, int]) -> Event | None:
             return Event("Slept", f"Game {e.game}", f"On call {e.call}: {who}")
         case draws.DrawAbandoned():
             return Event("Draw abandoned", f"Game {e.game}", f"Draw {e.draw}")
+        case tables.MoveMade(move="fold", order=""):
+            return Event("Folded, out of time", f"Game {e.game}", holder(e.account))
+        case tables.PotReturned():
+            who, cents = (spoken(s.account) for s in e.shares), sum(s.cents for s in e.shares)
+            return Event("Pot returned", pot_name(e.pot), f"To {', '.join(who)}", "", cents)
     return None
 
 

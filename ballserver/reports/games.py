@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ballserver.reports.books import Books
 from ballserver.reports.document import Body, Cell, Column, Fact, Table, Tie
-from ballserver.reports.play import Figures, Play, is_standing, play_ties
+from ballserver.reports.play import Figures, Play, carry_ties, is_standing, play_ties, table_note
 from ballserver.reports.posted import HOLDERS
 from ballserver.rules.game import Rules
 
@@ -21,6 +21,7 @@ _GAMES = (
     Column("Refunds", "money"),
     Column("Wins", "count"),
     Column("Prizes", "money"),
+    Column("Carried", "money"),
     Column("Net", "money"),
 )
 _RETURNS = (
@@ -38,6 +39,7 @@ _RETURNS = (
 
 
 def game_by_game(books: Books) -> Body:
+    figures = Play(books).figures
     rows = (
         (
             game.id,
@@ -51,32 +53,37 @@ def game_by_game(books: Books) -> Body:
             game.refund_cents,
             game.winners,
             game.prize_cents,
-            game.net_sales_cents - game.prize_cents,
+            game.carried_cents,
+            game.net_cents,
         )
-        for game in Play(books).figures
+        for game in figures
     )
     note = (
         "Cards leaves out those that were refunded. Prizes include jackpots, and free games at "
         "their price. A game that runs past either end of this report shows only its part."
     )
-    table = Table.of("Games", _GAMES, rows, note)
+    table = Table.of("Games", _GAMES, rows, f"{note} {table_note(figures)}".strip())
     ties = play_ties(books, table.total("Sales"), table.total("Refunds") + table.total("Prizes"))
-    return Body([table], [*ties, Tie("Net", table.total("Net"), _kept_cents(books))])
+    ties += carry_ties(books, table.total("Carried"))
+    ties.append(Tie("Net", table.total("Net"), _kept_cents(books)))
+    return Body([table.without_unused("Carried")], ties)
 
 
 def returns(books: Books) -> Body:
     by_rules: dict[Rules, list[Figures]] = {}
     apart_cents = 0
     for game in Play(books).figures:
-        if game.whole:
+        if not game.whole:
+            apart_cents += game.net_cents
+        elif not game.for_points:
             by_rules.setdefault(game.rules, []).append(game)
-        else:
-            apart_cents += game.net_sales_cents - game.prize_cents
     note = (
         "Theoretical is the long-run return at this report's average attendance, with no bingo "
         "slept and, for chips, on the best spot. Ceiling is the most that the rules return at any "
         "attendance; a floor game with a fixed prize has none. A few games can stray far from both."
     )
+    if any(rules.table for rules in by_rules):
+        note += " What a card table carries counts as sales of the hand that wins it, if any does."
     rows = sorted((_return_row(*each) for each in by_rules.items()), key=lambda row: row[:2])
     table = Table.of("Return to players", _RETURNS, rows, note)
     kept_cents = table.total("Net sales") - table.total("Prizes") + apart_cents
@@ -88,14 +95,14 @@ def returns(books: Books) -> Body:
 
 
 def _kept_cents(books: Books) -> int:
-    return books.posted.net(HOLDERS, ["game"])
+    return books.posted.net([*HOLDERS, "pot"], ["game"])
 
 
 def _return_row(rules: Rules, games: list[Figures]) -> tuple[Cell, ...]:
     from ballserver.odds import theoretical_return
 
     played = [game for game in games if game.kept.total() > 0]
-    sales_cents = sum(game.net_sales_cents for game in games)
+    sales_cents = sum(game.net_sales_cents - game.carried_cents for game in games)
     prize_cents = sum(game.prize_cents for game in games)
     actual = _percent(Fraction(prize_cents, sales_cents)) if sales_cents > 0 else None
     expected = _percent(_expected(rules, played)) if played else None

@@ -1,14 +1,14 @@
 """The meters: how far each moved in the span, and what it reads now."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from ballserver.hall.meters import Meter, Meters
 from ballserver.hall.recovery import Records, recover
-from ballserver.journal.entries import games, hall, money
+from ballserver.journal.entries import games, hall, money, tables
 from ballserver.journal.keys import Verifier
 from ballserver.reports.books import Books
 from ballserver.reports.document import Body, Column, Fact, Table, Tie
-from ballserver.reports.play import play_ties
 from ballserver.reports.posted import HOLDERS
 from ballserver.reports.span import backwards
 
@@ -20,13 +20,14 @@ _COLUMNS = (
     Column("Amount-out meter", "meter"),
 )
 _KINDS = (games.CardsSold, games.CardsReturned, games.StageSettled, games.TableSettled)
+_AT_TABLES = (tables.MoveMade, tables.PotSettled, tables.PotReturned)
 
 
 def meters(books: Books) -> Body:
-    moved, store = Meters(), books.store
+    moved, store = Meters(paid_at=_paid_before(books)), books.store
     # Whatever makes a game pay is read too, since that is what has its earlier sales looked up.
     for _, entry in books.with_earlier_play(
-        money.Transfer, *_KINDS, games.GameVoided, games.GameEnded
+        money.Transfer, *_KINDS, *_AT_TABLES, games.GameVoided, games.GameEnded
     ):
         moved.apply(entry)
     _, opened = next(backwards(store, hall.JournalOpened, 1))
@@ -48,16 +49,31 @@ def meters(books: Books) -> Body:
         "In and out are players' cash, without floats, fills or drops.",
     )
     _, last = next(store.entries(start=state.tree.size - 1))
+    posted = books.posted
     return Body(
         [play, cash],
         [
-            *play_ties(books, play.total("In"), play.total("Out")),
-            Tie("Cash in", cash.total("In"), books.posted.moved(["cash"], HOLDERS)),
-            Tie("Paid out", cash.total("Out"), books.posted.moved(HOLDERS, ["cash"])),
+            Tie("Sales", play.total("In"), posted.moved(HOLDERS, ["game"])),
+            Tie("Prizes and refunds", play.total("Out"), posted.moved(["game", "pot"], HOLDERS)),
+            Tie("Cash in", cash.total("In"), posted.moved(["cash"], HOLDERS)),
+            Tie("Paid out", cash.total("Out"), posted.moved(HOLDERS, ["cash"])),
         ],
         [Fact("Meters read at", f"{books.local(last.time)}, journal line {state.tree.size}")],
         sign_offs=("Read by",),
     )
+
+
+def _paid_before(books: Books) -> dict[str, dict[str, str]]:
+    """Where the players sat who paid into the pots that are carried into the span."""
+    earlier, store, start = Meters(), books.store, books.span.start
+    for pot in store.balances("pot", start):
+        postings = [each for each in store.statement(pot) if each.line <= start]
+        for posting in reversed([*takewhile(lambda each: each.cents > 0, reversed(postings))]):
+            game = posting.transfer.source.removeprefix("game:")
+            for _, sale in store.entries(games.CardsSold, game=game):
+                earlier.apply(sale)
+            earlier.apply(posting.transfer)
+    return earlier.paid_at
 
 
 def _table(

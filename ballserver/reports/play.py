@@ -1,9 +1,10 @@
 """What was sold and won in each game, from the sales and settlements themselves."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ballserver.journal.entries import games
+from ballserver.journal.entries import games, tables
 from ballserver.journal.entries.base import GameEntry
 from ballserver.ledger import accounts
 from ballserver.reports.books import Books
@@ -17,8 +18,14 @@ _KINDS = (
     games.GameClosed,
     games.StageSettled,
     games.TableSettled,
+    tables.MoveMade,
+    tables.PotSettled,
     games.GameVoided,
     games.GameEnded,
+)
+_AT_TABLES = (
+    "At a card table, sales include bets and penalties. Carried is what was left for a later "
+    "hand, less what was won of earlier hands' money."
 )
 
 
@@ -44,12 +51,20 @@ class Figures:
     cash_prize_cents: int = 0
     free_game_cents: int = 0
     winners: int = 0
+    carried_cents: int = 0
+    """What it left on its table for a later hand, less what it won of earlier hands' money."""
+    for_points: bool = False
+    """It was played, or called off, with no stakes."""
 
     @property
     def whole(self) -> bool:
         """Whether its stakes can be set against its prizes."""
         over = self.status in ("Played", "Void")
         return is_standing(self.rules) or (over and not self.began_earlier)
+
+    @property
+    def moved_money(self) -> bool:
+        return bool(self.sales_cents or self.refund_cents or self.winners or self.carried_cents)
 
     @property
     def sales_cents(self) -> int:
@@ -63,18 +78,24 @@ class Figures:
     def prize_cents(self) -> int:
         return self.cash_prize_cents + self.free_game_cents
 
+    @property
+    def net_cents(self) -> int:
+        return self.net_sales_cents - self.prize_cents - self.carried_cents
+
 
 @dataclass(slots=True)
 class Hand:
     cards: Counter[int] = field(default_factory=Counter)
     """How many at each price."""
+    bet_cents: int = 0
+    """At a table, its bets and penalties."""
     won_cents: int = 0
     held_cents: int = 0
     """The part of that which was held for tax within the span."""
 
     @property
     def stake_cents(self) -> int:
-        return sum(price_cents * count for price_cents, count in self.cards.items())
+        return self.bet_cents + sum(cents * count for cents, count in self.cards.items())
 
 
 @dataclass(slots=True)
@@ -102,9 +123,8 @@ class Play:
 
     @property
     def figures(self) -> list[Figures]:
-        """Those in which any money moved."""
-        every = self._games.values()
-        return [game for game in every if game.sales_cents or game.refund_cents or game.winners]
+        """Those in which any money moved, and those played for points."""
+        return [game for game in self._games.values() if game.moved_money or game.for_points]
 
     def _apply(self, line: int, entry: GameEntry) -> None:
         in_span = line > self._books.span.start
@@ -114,6 +134,7 @@ class Play:
         game, hands = self._games[entry.game], self._hands.setdefault(entry.game, {})
         # The earlier entries of a game only say who holds what, so their money is counted aside.
         counted = game if in_span else Figures(game.id, game.session, game.rules)
+        counted.for_points |= bool(game.rules.bino and hands)
         match entry:
             case games.CardsSold():
                 hands.setdefault(entry.account, Hand()).cards[entry.price_cents] += len(entry.cards)
@@ -126,14 +147,18 @@ class Play:
                 counted.players = len(hands)
                 self.players.update(hands if in_span else ())
             case games.StageSettled() | games.TableSettled():
-                for win in (win for win in entry.wins if not accounts.is_hall(win.account)):
-                    hands[win.account].won_cents += win.cents
-                    if in_span:
-                        self._win(game, hands[win.account], win, line, entry.time)
+                self._award(game, entry.wins, line, entry.time)
                 if isinstance(entry, games.TableSettled) and is_standing(game.rules):
                     del hands[entry.account]
                     counted.players += 1
                     self.players.update([entry.account] if in_span else ())
+            case tables.MoveMade():
+                _bet(counted, hands[entry.account], entry.cents)
+            case tables.PotSettled():
+                for penalty in entry.penalties:
+                    _bet(counted, hands[penalty.account], penalty.cents)
+                self._award(game, entry.wins, line, entry.time)
+                counted.carried_cents = sum(h.stake_cents - h.won_cents for h in hands.values())
             case games.GameVoided():
                 game.status = "Void"
                 counted.void_cents = sum(hand.stake_cents for hand in hands.values())
@@ -142,6 +167,13 @@ class Play:
             case games.GameEnded():
                 game.status = "Void" if game.status == "Void" else "Played"
                 del self._hands[game.id]
+
+    def _award(self, game: Figures, wins: Iterable[games.Win], line: int, time: str) -> None:
+        for win in (win for win in wins if not accounts.is_hall(win.account)):
+            hand = self._hands[game.id][win.account]
+            hand.won_cents += win.cents
+            if line > self._books.span.start:
+                self._win(game, hand, win, line, time)
 
     def _win(self, game: Figures, hand: Hand, win: games.Win, line: int, time: str) -> None:
         game.winners += 1
@@ -166,6 +198,11 @@ def _sell(game: Figures, sale: games.CardsSold) -> None:
         game.paper_cents += sale.price_cents * len(sale.cards)
 
 
+def _bet(game: Figures, hand: Hand, cents: int) -> None:
+    hand.bet_cents += cents
+    game.electronic_cents += cents
+
+
 def _refund(game: Figures, hand: Hand) -> None:
     game.refund_cents += hand.stake_cents
     game.kept.subtract(hand.cards)
@@ -176,3 +213,13 @@ def play_ties(books: Books, sales_cents: int, paid_cents: int) -> list[Tie]:
         Tie("Sales", sales_cents, books.posted.moved(HOLDERS, ["game"])),
         Tie("Prizes and refunds", paid_cents, books.posted.moved(["game"], HOLDERS)),
     ]
+
+
+def carry_ties(books: Books, carried_cents: int) -> list[Tie]:
+    """There is none unless a card table carried something."""
+    posted_cents = books.posted.net(["game"], ["pot"])
+    return [Tie("Carried", carried_cents, posted_cents)] if carried_cents or posted_cents else []
+
+
+def table_note(figures: Iterable[Figures]) -> str:
+    return _AT_TABLES if any(game.rules.table for game in figures) else ""

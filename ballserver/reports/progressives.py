@@ -6,6 +6,7 @@ from ballserver.journal.entries import games, money
 from ballserver.ledger import accounts
 from ballserver.reports.books import Books, holder
 from ballserver.reports.document import Body, Cell, Column, Table, Tie
+from ballserver.reports.pots import carried_pots
 
 _PARTS = ("Brought forward", "Seeds", "From sales", "Session increases", "Adjustments", "Awarded")
 _POOLS = (Column("Jackpot"), *(Column(title, "money") for title in (*_PARTS, "Pool")))
@@ -34,8 +35,9 @@ def progressives(books: Books) -> Body:
     table, posted = Table.of("Pools", _POOLS, rows), books.posted
     own_cents = sum(map(table.total, ("Seeds", "Session increases", "Adjustments")))
     closing = books.store.balances("jackpot", books.span.end)
+    pots = carried_pots(books)
     return Body(
-        [table, _awards(books)],
+        [table, _awards(books), *pots.tables],
         [
             Tie("From sales", table.total("From sales"), posted.moved(["game"], ["jackpot"])),
             Tie("From the hall", own_cents, posted.net(["house"], ["jackpot"])),
@@ -44,6 +46,7 @@ def progressives(books: Books) -> Body:
                 Tie(f"Pool: {pool.partition(':')[2]}", pools[pool].total(), closing.get(pool, 0))
                 for pool in sorted(pools.keys() | closing.keys())
             ),
+            *pots.ties,
         ],
         sign_offs=("Prepared by", "Checked by"),
     )

@@ -4,8 +4,9 @@ from ballserver.journal.entries import desk, hall, money
 from ballserver.ledger import accounts
 from ballserver.reports.books import Books
 from ballserver.reports.document import Body, Column, Fact, Table, Tie
-from ballserver.reports.play import Figures, Play, play_ties
+from ballserver.reports.play import Figures, Play, carry_ties, play_ties, table_note
 from ballserver.reports.posted import HOLDERS
+from ballserver.reports.pots import carried_pots
 from ballserver.reports.shifts import cash_table, cash_ties, shifts_of
 
 _PLAY = (
@@ -17,6 +18,7 @@ _PLAY = (
     Column("Refunds", "money"),
     Column("Cash prizes", "money"),
     Column("Free games won", "money"),
+    Column("Carried", "money"),
     Column("Net", "money"),
 )
 _RESULT = (Column("Item"), Column("Amount", "money"))
@@ -54,11 +56,14 @@ def summary(books: Books) -> Body:
         )
         for c in checks
     )
-    gained_cents = books.posted.net([*HOLDERS, "cash", "hall"], ["house", "game", "jackpot"])
+    checks_table, pots = Table.of("Ball checks", _CHECKS, checked), carried_pots(books)
+    gained_cents = books.posted.net([*HOLDERS, "pot", "cash", "hall"], ["house", "game", "jackpot"])
     return Body(
-        [games, cash, result, Table.of("Ball checks", _CHECKS, checked)],
+        [games.without_unused("Carried"), cash, *pots.tables, result, checks_table],
         [
             *play_ties(books, sales_cents, prize_cents + games.total("Refunds")),
+            *carry_ties(books, games.total("Carried")),
+            *pots.ties,
             *cash_ties(books, cash),
             Tie("Result", result.total("Amount"), gained_cents),
         ],
@@ -81,11 +86,12 @@ def _play_table(play: Play) -> Table:
             sum(game.refund_cents for game in games),
             sum(game.cash_prize_cents for game in games),
             sum(game.free_game_cents for game in games),
-            sum(game.net_sales_cents - game.prize_cents for game in games),
+            sum(game.carried_cents for game in games),
+            sum(game.net_cents for game in games),
         )
         for title, games in by_title.items()
     )
-    return Table.of("Sales and prizes", _PLAY, rows)
+    return Table.of("Sales and prizes", _PLAY, rows, table_note(play.figures))
 
 
 def _result_table(books: Books, games: Table, cash: Table) -> Table:

@@ -10,7 +10,7 @@ from ballserver.odds import paytable, theoretical_return
 from ballserver.odds.race import race
 from ballserver.refusal import Refusal
 from ballserver.rules import soundness
-from tests.halls import CATALOGUE, Bench, game, sell_to_all
+from tests.halls import BALL_GAMES, CATALOGUE, Bench, game, sell_to_all
 
 
 def play(path, rules, games, players, cards):
@@ -67,7 +67,7 @@ def test_a_paytable_hits_and_returns_as_its_sheet_says(tmp_path):
 
 def mixed(chance):
     """One shipped game with a few settings taken from others."""
-    games = [CATALOGUE.game(name) for name in CATALOGUE.game_names()]
+    games = [CATALOGUE.game(name) for name in BALL_GAMES]
     while True:
         rules = chance.choice(games)
         for _ in range(chance.randint(2, 5)):

@@ -92,7 +92,7 @@ def known_night(bench):
 
 def every_game(bench):
     """A session of each shipped game, with one more game left on sale at the end."""
-    bench.player(1_000_000)
+    bench.player(1_000_000), bench.player(1_000_000)
     for player in bench.players:
         bench.do(cashier.Deposit(f"more-{player.number}", player.number, 500_000))
     for name in CATALOGUE.game_names():
