@@ -8,16 +8,19 @@ from ballserver.catalogue.settings import key_of
 from ballserver.ledger.money import dollars
 from ballserver.rules.game import Prize, Rules, Stage
 from ballserver.rules.profile import Profile
+from ballserver.rules.table.explanation import explain
 
 _SCHEDULES = {"programme": "on the floor", "on-demand": "on demand", "standing": "standing balls"}
 _WINS = {"first": "", "most-marked": " is out; most marked", "last-standing": " is out; last left"}
 
 
 def prices(rules: Rules) -> str:
-    return ", ".join(map(dollars, rules.sales.prices_cents))
+    return "free" if rules.bino else ", ".join(map(dollars, rules.sales.prices_cents))
 
 
 def schedule(rules: Rules) -> str:
+    if rules.at_table:
+        return "at a table"
     return "by linked halls" if rules.linked else _SCHEDULES[rules.sales.schedule]
 
 
@@ -36,6 +39,10 @@ def settings(rules: Rules) -> Iterator[tuple[str, str]]:
     yield "Played", schedule(rules)
     yield "Price", prices(rules)
     yield "Players", f"{sales.least_players} to {sales.most_players or 'any number'}"
+    if rules.at_table:
+        for index, sentence in enumerate(explain(rules.at_table)):
+            yield "" if index else "Rules", sentence
+        return
     yield (
         "Cards",
         _listed(

@@ -59,14 +59,19 @@ def odds(
     else:
         if kind:
             raise typer.BadParameter("a game sets its own cards, so leave out --kind.")
+        if subject.table and (cards or chart):
+            same = "a card table's return is the same for any number of players, and has no chart."
+            raise typer.BadParameter(f"{same} Leave out --cards and --chart.")
         found = report.of_game(subject, cards, _price_cents(subject, price))
-        picture = charts.of_game(found)
+        picture = charts.of_game(found) if chart else ""
     if chart:
         chart.write_text(picture, encoding="utf-8")
     if as_json:
         print_json(found)
     elif isinstance(found, report.PatternOdds):
         _print_pattern(found)
+    elif not isinstance(subject, Drawn) and subject.table:
+        _print_card_table(found, subject.most_cents)
     else:
         _print_game(found)
 
@@ -162,6 +167,16 @@ def _print_game(found: "GameOdds") -> None:
     print(f"\nBest return: {found.paid:.4%}" if found.spots else f"Return: {found.paid:.4%}{error}")
     if found.long_odds:
         print("The top prize is rarer than 100 million to one, and terminals say so.")
+
+
+def _print_card_table(found: "GameOdds", most_cents: int) -> None:
+    from ballserver.ledger.money import dollars
+
+    print(
+        f"{found.title} at {dollars(found.price_cents)}, and at most {dollars(most_cents)} a hand\n"
+        "\nThe hall takes nothing: every pot is won, or goes back to those who paid it.\n"
+        f"\nReturn: {found.paid:.4%}, to the players together"
+    )
 
 
 def _print_prizes(prizes: list["PrizeOdds"]) -> None:

@@ -88,3 +88,11 @@ def test_the_manual_shows_what_the_command_prints():
     assert {"reels", "wheel"} <= {arguments for arguments, _ in shown}
     for arguments, output in shown:
         assert run(*arguments.split()).stdout.split() == output.split()
+
+
+def test_a_card_table_returns_everything_and_bino_has_no_return(tmp_path):
+    assert odds("card-jackpot")["paid"] == 1
+    assert "High-Low at $0.25, and at most $5.25 a hand" in run("high-low").stdout
+    assert run("high-low", "--chart", tmp_path / "none.svg").exit_code == 2
+    with pytest.raises(Refusal, match="played for points"):
+        run("bino")
