@@ -36,6 +36,8 @@ class Holding(Struct, frozen=True):
     stake_cents: int
     unplayed: bool
     """Whether the sale can still be voided."""
+    at_table: bool = False
+    """Its one card is a seat, and its stake includes the bets so far."""
 
 
 class Player(Struct, frozen=True):
@@ -55,6 +57,8 @@ class Player(Struct, frozen=True):
     eased: Limits | None
     """Looser limits that are waiting for `eased_from`."""
     eased_from: datetime | None
+    reserved_cents: int = 0
+    """The part of the balance that a seat at a table may yet cost."""
 
 
 class StatementLine(Struct, frozen=True):
@@ -112,6 +116,7 @@ def player(state: State, store: Store, number: int, now: datetime) -> Player:
         spend_left_cents=restraint.left_cents("spend", now),
         eased=eased,
         eased_from=local(state, restraint.eased_from) if eased else None,
+        reserved_cents=state.reserved_cents(account),
     )
 
 
@@ -123,6 +128,7 @@ def holdings(state: State, account: str) -> tuple[Holding, ...]:
             tuple(game.hands[account].cards),
             game.hands[account].stake_cents,
             unplayed=not (game.closed or game.rules.cards.sealed),
+            at_table=bool(game.rules.at_table),
         )
         for game in state.lineup.games_of(account)
     )

@@ -1,6 +1,7 @@
 """All that the console keeps beside the hall. None of it needs to outlive the process."""
 
 import asyncio
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,8 @@ from ballserver.web.metrics import Metrics
 from ballserver.web.pulse import Pulse
 from ballserver.web.sign_ins import SignIns
 
+_COUNTDOWN_FRESH_MS = 200
+
 
 class Console:
     def __init__(self, server: Server, config: Config) -> None:
@@ -27,6 +30,7 @@ class Console:
         self.slow_reads = asyncio.Semaphore(1)
         """Reports and exports take turns, so that they can't crowd out the games."""
         self._board = (0, b"")
+        self._board_stale_ms = math.inf
         self._board_change: asyncio.TimerHandle | None = None
 
     @contextmanager
@@ -38,10 +42,13 @@ class Console:
             self.server.listeners.remove(self._see)
 
     def board_json(self) -> bytes:
-        """Made once a beat, however many televisions ask."""
-        if self._board[0] != self.pulse.beat:
-            now_ms = clock_ms()
-            self._board = (self.pulse.beat, msgspec.json.encode(self.flashboard.board(now_ms)))
+        """Made once a beat, however many televisions ask, or when its countdown is stale."""
+        now_ms = clock_ms()
+        if self._board[0] != self.pulse.beat or now_ms > self._board_stale_ms:
+            board = self.flashboard.board(now_ms)
+            self._board = (self.pulse.beat, msgspec.json.encode(board))
+            counting = board.table and board.table.left_ms
+            self._board_stale_ms = now_ms + _COUNTDOWN_FRESH_MS if counting else math.inf
             if self._board_change:
                 self._board_change.cancel()
             if held_ms := self.flashboard.held_ms(now_ms):

@@ -60,10 +60,13 @@ class Metrics(Collector):
             return
         state = self._server.hall.state
         terminals, lineup = state.fleet.terminals.values(), state.lineup
+        tables = [game for game in lineup.games.values() if game.rules.at_table]
         for name, about, value in (
             ("journal_lines", "The journal's length.", state.tree.size),
             ("session_open", "Whether a session is open.", lineup.session is not None),
             ("games_in_play", "Games being called.", sum(g.closed for g in lineup.games.values())),
+            ("tables_in_play", "Those of them at card tables.", sum(g.closed for g in tables)),
+            ("table_players", "Players at card tables.", sum(len(g.hands) for g in tables)),
             ("terminals_enrolled", "Terminals enrolled.", len(terminals)),
             ("terminals_linked", "Terminals on the link.", sum(t.linked for t in terminals)),
             ("terminals_seated", "Terminals in use.", sum(bool(t.account) for t in terminals)),

@@ -62,7 +62,10 @@ def settings_of(rules: Rules, catalogue: Catalogue) -> Settings:
             if getattr(value, field.name) != field.default and field.name != "long_odds"
         }
 
-    return table(rules)
+    settings = table(rules)
+    if rules.at_table:  # What is on sale there follows from the table's own settings.
+        del settings["cards"], settings["sales"]["prices"], settings["sales"]["schedule"]
+    return settings
 
 
 def save(

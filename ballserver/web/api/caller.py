@@ -15,6 +15,7 @@ from ballserver.server.server import clock_ms
 from ballserver.web.flashboard import cards
 from ballserver.web.flashboard.cards import Spotlight
 from ballserver.web.flashboard.picture import Picture, picture
+from ballserver.web.flashboard.table import TablePicture, table_picture
 from ballserver.web.routes import Body, Routes
 from ballserver.web.visit import Visit
 
@@ -37,6 +38,7 @@ class Upcoming(Struct, frozen=True):
     least_players: int
     cards: int
     sales_cents: int
+    at_table: bool = False
 
 
 class Claim(Struct, frozen=True):
@@ -64,6 +66,8 @@ class Floor(Struct, frozen=True):
     pace_ms: int | None
     playing: InPlay | None
     upcoming: list[Upcoming]
+    tables: list[TablePicture] = []
+    """Each hand that is in play or has seats on sale, as the room may see it."""
 
 
 class CardNumber(Body, frozen=True):
@@ -72,8 +76,9 @@ class CardNumber(Body, frozen=True):
 
 @routes.get("/floor", "floor")
 async def floor(visit: Visit) -> Floor:
-    """The floor game in play, and the games on sale."""
-    lineup = visit.state.lineup
+    """The floor game in play, the games on sale, and the card tables."""
+    lineup, hall = visit.state.lineup, visit.console.server.hall
+    tables = (game for game in lineup.games.values() if game.rules.at_table)
     return Floor(
         open=lineup.session is not None,
         live_caller=lineup.live_caller,
@@ -90,10 +95,12 @@ async def floor(visit: Visit) -> Floor:
                 least_players=game.rules.sales.least_players,
                 cards=len(game.cards),
                 sales_cents=game.sales_cents,
+                at_table=bool(game.rules.at_table),
             )
             for game in lineup.on_sale()
             if not game.away
         ],
+        tables=[table_picture(hall, game, clock_ms()) for game in tables],
     )
 
 

@@ -46,6 +46,8 @@ class LooseEnds(Struct, frozen=True):
     unsold_paper: int
     held_cents: int
     walk_ins_cents: int
+    hands: int = 0
+    """In play at card tables. They go on after the session has closed."""
 
 
 class Overview(Struct, frozen=True):
@@ -202,4 +204,6 @@ def _loose_ends(state: State) -> LooseEnds:
         return sum(cents for account, cents in balances if accounts.kind_of(account) == kind)
 
     unsold = sum(len(paper.out) - len(paper.sold) for paper in state.desk.paper.values())
-    return LooseEnds(len(state.desk.drawers), unsold, total("held"), total("paper"))
+    hands = state.lineup.games.values()
+    dealt = sum(game.closed for game in hands if game.rules.at_table)
+    return LooseEnds(len(state.desk.drawers), unsold, total("held"), total("paper"), dealt)

@@ -35,8 +35,10 @@ class GameLine(Body, frozen=True):
     """Its place in the programme that this one is based on, from 0, or a game's name."""
     title: str
     price: str
-    """Denominations are divided by slashes."""
+    """Denominations are divided by slashes. At a card table it is one stake."""
     stages: tuple[StageLine, ...]
+    kind: Literal["balls", "table", "bino"] = "balls"
+    """It follows from `source`, and can't be changed."""
 
 
 class PackageLine(Body, frozen=True):
@@ -124,6 +126,10 @@ def _digest(programme: Programme) -> str:
 
 
 def _line(source: int | str, rules: Rules) -> GameLine:
+    if rules.table:
+        return GameLine(source, rules.title, dollars(rules.table.stake_cents), (), "table")
+    if rules.bino:
+        return GameLine(source, rules.title, dollars(0), (), "bino")
     stages = (StageLine(stage.pattern.name, prize_text(stage.prize)) for stage in rules.stages)
     price = " / ".join(map(dollars, rules.sales.prices_cents))
     return GameLine(source, rules.title, price, tuple(stages))
@@ -162,9 +168,15 @@ def _settings(draft: Draft, known: Catalogue) -> Settings:
 def _edited(rules: Rules, line: GameLine, known: Catalogue) -> Settings:
     settings, before = settings_of(rules, known), _line(line.source, rules)
     settings["title"] = line.title
-    settings["sales"]["prices"] = [
-        dollars(parse_amount(price, zero=True)) for price in line.price.split("/")
-    ]
+    prices = [dollars(parse_amount(price, zero=True)) for price in line.price.split("/")]
+    if not rules.at_table:
+        settings["sales"]["prices"] = prices
+    elif line.stages or len(prices) > 1:
+        raise Refusal("table", "A card table has one stake and no stages. Take the others away.")
+    elif rules.table:
+        settings["table"]["stake"] = prices[0]
+    elif prices != [before.price]:
+        raise Refusal("table", "BINO is played for points. Leave its price at 0.")
     if line.stages != before.stages:
         settings.pop("about", None)  # It tells of the old patterns and prizes.
         stages: list[Settings] = settings.get("stages", [])[: len(line.stages)]

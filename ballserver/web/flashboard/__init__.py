@@ -1,1 +1,1 @@
-"""What the room may see. Nothing here names an account, or a ball that is still to come."""
+"""What the room may see. Nothing here names an account, a ball to come or a face-down card."""

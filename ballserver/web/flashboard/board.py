@@ -1,7 +1,8 @@
 """Which game the flashboard shows, and which card is in its spotlight.
 
 The floor comes first: its game in play or its host's, that game's result for a while, then its
-next. With none left, the board follows on-demand play, and stays with a game until it is seen.
+next. With none left, the board follows on-demand play, card tables included, and stays with a game
+until it is seen.
 """
 
 from dataclasses import dataclass
@@ -12,8 +13,10 @@ from ballserver.journal.entries import games
 from ballserver.web.flashboard import cards
 from ballserver.web.flashboard.cards import Spotlight
 from ballserver.web.flashboard.picture import Picture, picture
+from ballserver.web.flashboard.table import TablePicture, table_picture
 
 RESULT_MS = 10_000
+SHOWDOWN_MS = 7000
 _PASSING_RESULT_MS = 3000
 
 
@@ -24,6 +27,8 @@ class Board:
     open: bool
     game: Picture | None
     next_title: str
+    table: TablePicture | None = None
+    """A game of playing cards is here instead of in `game`."""
 
 
 class Flashboard:
@@ -49,10 +54,10 @@ class Flashboard:
                 ):
                     self._spotlight = None
                 case games.GameEnded() if entry.game == game.id:
-                    hold_ms = RESULT_MS if game.on_floor else _PASSING_RESULT_MS
-                    self._held_until_ms = now_ms + hold_ms
+                    self._held_until_ms = now_ms + _result_ms(game)
         ended = [outcome for outcome in turn.outcomes if outcome.game == game.id]
-        if not game.on_floor and (wins := [win for outcome in ended for win in outcome.wins]):
+        wins = [win for outcome in ended for win in outcome.wins]
+        if wins and not (game.on_floor or game.rules.at_table):
             self._spotlight = cards.paid(game, wins, (c for each in ended for c in each.cards))
         if game.void:
             self._spotlight = None
@@ -68,13 +73,15 @@ class Flashboard:
 
     def board(self, now_ms: int) -> Board:
         state, game = self._hall.state, self._chosen(now_ms)
-        waiting = (each for each in state.lineup.on_sale() if each.on_floor and each is not game)
+        waiting = [each for each in state.lineup.on_sale() if each.on_floor and each is not game]
+        table, game = (game, None) if game and game.rules.at_table else (None, game)
         return Board(
             hall=state.settings.name,
             play_money=state.play_money,
             open=state.lineup.session is not None,
             game=picture(self._hall, game, self._spotlight_on(game)) if game else None,
             next_title=next((each.rules.title for each in waiting), ""),
+            table=table_picture(self._hall, table, now_ms) if table else None,
         )
 
     def _chosen(self, now_ms: int) -> Game | None:
@@ -89,13 +96,19 @@ class Flashboard:
         on_sale = lineup.on_sale()
         if floor := next((game for game in on_sale if game.on_floor), None):
             return floor
-        if followed and not followed.on_floor and lineup.session:
-            if followed.id in lineup.games:
-                return lineup.games[followed.id]
-            # A game whose balls come first is worth more to the room than an old result.
-            if self.held_ms(now_ms) or not any(game.calls for game in on_sale):
-                return followed
-        return next((game for game in on_sale if game.calls), next(iter(on_sale), None))
+        # A table's hand goes on after the session has closed.
+        if followed and (followed.on_floor or not (lineup.session or followed.rules.at_table)):
+            followed = None
+        if followed and (followed.id in lineup.games or self.held_ms(now_ms)):
+            return lineup.games.get(followed.id, followed)
+        # A table with company, or a game whose balls come first, is worth more than an old result.
+        tables = (game for game in lineup.games.values() if _has_company(game))
+        drawn = (game for game in on_sale if game.calls)
+        return (
+            max(tables, key=lambda game: game.closed, default=None)
+            or next(drawn, followed if lineup.session else None)
+            or next(iter(on_sale), None)
+        )
 
     def _takes_over(self, game: Game, turn: Turn, now_ms: int) -> bool:
         lineup, followed = self._hall.state.lineup, self._followed
@@ -118,3 +131,13 @@ class Flashboard:
             shown = own.card.number if own and own.verdict == "good" else min(game.claims)
             return cards.checked(game, shown)
         return own
+
+
+def _result_ms(game: Game) -> int:
+    if game.on_floor:
+        return RESULT_MS
+    return SHOWDOWN_MS if game.rules.at_table else _PASSING_RESULT_MS
+
+
+def _has_company(game: Game) -> bool:
+    return bool(game.rules.at_table and game.hands and game.rules.sales.most_players > 1)

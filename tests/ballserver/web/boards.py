@@ -1,7 +1,9 @@
 """The flashboard of a hall on the virtual clock, and what it showed after every turn."""
 
+from msgspec.structs import replace
+
 from ballserver.web.flashboard.board import Flashboard
-from tests.halls import Bench, open_any, sell_to_all
+from tests.halls import Bench, game, open_any, sell_to_all
 
 
 class Watched(Bench):
@@ -22,6 +24,28 @@ class Watched(Bench):
         return self.flashboard.board(self.now_ms)
 
     def on_sale_to_all(self, name):
-        game = open_any(self, name)
-        sell_to_all(self, game)
-        return game
+        opened = open_any(self, name)
+        sell_to_all(self, opened)
+        return opened
+
+
+def mid_hand(name):
+    """Prepares a hall whose game g1 will wait ten minutes for a player, with cards face down.
+
+    At a table with betting, the first round was a bet and a call.
+    """
+    rules = game(name)
+    if rules.bino:
+        rules = game(name, bino={"arrange_ms": 600_000})
+    else:
+        rules = game(name, table={"betting": replace(rules.table.betting, turn_ms=600_000)})
+
+    def prepare(bench):
+        sell_to_all(bench, hand := bench.open_session(rules))
+        bench.play_until(hand, "slaps" if rules.bino else "bet")
+        if rules.table:
+            bench.players[1].move(hand, "bet")
+            bench.players[0].move(hand, "call")
+            bench.play_until(hand, "bet")
+
+    return prepare

@@ -11,7 +11,8 @@ _CUT_OFF = """() => {
     const tall = e => e.scrollHeight > e.clientHeight + 2;
     const all = selector => [...document.querySelectorAll(selector)];
     return [
-        ...all(".board, .pane, .lamp, .card span, .seat").filter(e => wide(e) || tall(e)),
+        ...all(".board, .pane, .lamp, .card span, .seat, .seats, .turned, .shrinks")
+            .filter(e => wide(e) || tall(e)),
         ...all(".board :is(header, h1, h2, li, li span, td, .seat p)").filter(wide),
     ].map(e => `${e.localName}.${e.className}: ${e.textContent}`);
 }"""

@@ -9,7 +9,7 @@ from ballserver.rules import cards, perm, plain
 from ballserver.web.flashboard import bubble
 from ballserver.web.flashboard.board import RESULT_MS
 from tests.ballserver.web.boards import Watched
-from tests.halls import CATALOGUE, game, sell_to_all
+from tests.halls import BALL_GAMES, CATALOGUE, game, sell_to_all
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def bench(tmp_path):
         yield watched
 
 
-@pytest.mark.parametrize("name", CATALOGUE.game_names())
+@pytest.mark.parametrize("name", BALL_GAMES)
 def test_every_game_shows_its_called_balls_and_its_winner_and_nothing_private(bench, name):
     played = bench.on_sale_to_all(name)
     while bench.is_playing(played.id):

@@ -145,3 +145,27 @@ def test_a_report_downloads_as_csv_and_pdf(hall):
     assert "2000.00" in csv.text
     assert pdf.content.startswith(b"%PDF")
     assert pdf.headers["content-disposition"].endswith('.pdf"')
+
+
+def test_a_tables_stake_is_changed_from_a_draft_and_nothing_else_of_it_can_be(hall, manager):
+    draft = manager.get("/api/programmes/starter").json() | {"name": "cards", "packages": []}
+    jackpot, bino = (
+        manager.get(f"/api/catalogue/games/{name}").json() for name in ("card-jackpot", "bino")
+    )
+    staged = {"stages": [{"pattern": "line", "prize": "5"}]}
+    for line, says in (
+        (jackpot | {"price": "1 / 2"}, "one stake"),
+        (jackpot | staged, "no stages"),
+        (jackpot | {"price": "0"}, "at least $0.01"),
+        (bino | {"price": "1"}, "for points"),
+    ):
+        assert says in manager.refusal("programmes", **draft | {"games": [line]})["message"]
+
+    manager.do("programmes", **draft | {"games": [jackpot | {"price": "2"}, bino]})
+    manager.do("session/open", name="cards")
+
+    dearer, same = (each.rules for each in hall.state.lineup.on_sale())
+    assert dearer == game(
+        "card-jackpot", table={"stake_cents": 200}, sales={"prices_cents": (600,)}
+    )
+    assert same == game("bino")

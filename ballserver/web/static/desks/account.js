@@ -64,6 +64,7 @@ const sums = ({ player, seat }) =>
     ".figures",
     figure("Balance", dollars(player.balance_cents), "balance"),
     figure("Seat", seat ?? "None"),
+    player.reserved_cents > 0 && figure("Kept for a hand", dollars(player.reserved_cents), "warn"),
     player.held_cents > 0 && figure("Held for tax", dollars(player.held_cents), "warn"),
     player.free_games_cents > 0 && figure("Free games", dollars(player.free_games_cents)),
     player.deposit_left_cents !== null && figure("May deposit", dollars(player.deposit_left_cents)),
@@ -100,9 +101,9 @@ function occasional(account) {
 
 function holdings({ number, holdings: held }) {
   const voidable = may("VoidSale") && held.some((each) => each.unplayed);
-  const row = ({ title, cards, stake_cents, unplayed }) => [
+  const row = ({ title, cards, stake_cents, unplayed, at_table }) => [
     [title, " ", !unplayed && badge("In play", "good")],
-    cards.length,
+    at_table ? "A seat" : cards.length,
     dollars(stake_cents),
   ];
   return (

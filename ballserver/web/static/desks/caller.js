@@ -8,12 +8,15 @@ import { h } from "../parts/view.js";
 import { callOf, dollars } from "../parts/words.js";
 import { start, voidGame } from "./calling.js";
 import "./flashboard.js";
+import { tablesPanel } from "./tables.js";
 
 class CallerDesk extends Live {
   load = () => get("floor");
 
-  view({ playing, upcoming }) {
+  view(floor) {
+    const { playing, tables } = floor;
     const game = playing?.game;
+    const upcoming = floor.upcoming.filter((each) => !each.at_table);
     return [
       h(
         ".stack.room",
@@ -27,12 +30,14 @@ class CallerDesk extends Live {
       h(
         ".stack.controls",
         panel(
-          game?.title ?? "Between games",
+          game?.title ?? (tables.length ? "The floor" : "Between games"),
           game && button("Void game", () => voidGame(game), { class: "wary" }),
           h("caller-controls"),
           playing && watch(playing),
         ),
-        panel("On sale", null, lineup(upcoming, playing)),
+        (upcoming.length > 0 || !tables.length) &&
+          panel("On sale", null, lineup(upcoming, playing)),
+        tablesPanel(floor),
       ),
     ];
   }

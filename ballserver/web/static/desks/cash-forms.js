@@ -29,10 +29,13 @@ export const deposit = ({ number, holder }) =>
     body: { account: number },
   });
 
-export const cashOut = ({ number, holder, balance_cents }) =>
+export const cashOut = ({ number, holder, balance_cents, reserved_cents }) =>
   askForMoney({
     title: `Cash out ${holder.name}`,
-    note: `The balance is ${dollars(balance_cents)}.`,
+    note: [
+      `The balance is ${dollars(balance_cents)}.`,
+      reserved_cents > 0 && ` ${dollars(reserved_cents)} of it is kept for a hand at a card table.`,
+    ],
     fields: [
       amount("Cash to pay", "amount", {
         required: false,
@@ -100,11 +103,15 @@ export const payPaper = ({ receipt, owed_cents }) =>
   });
 
 export function voidSale(account, holdings) {
-  const choice = ({ game, title, cards, stake_cents }) =>
-    tick(`${title}: ${counted(cards.length, "card")}, ${dollars(stake_cents)}`, "games[]", {
-      value: game,
-      checked: true,
-    });
+  const choice = ({ game, title, cards, stake_cents, at_table }) =>
+    tick(
+      `${title}: ${counted(cards.length, at_table ? "seat" : "card")}, ${dollars(stake_cents)}`,
+      "games[]",
+      {
+        value: game,
+        checked: true,
+      },
+    );
   return askForMoney(
     {
       title: "Void a sale",

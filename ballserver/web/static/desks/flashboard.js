@@ -1,13 +1,14 @@
 // <hall-flashboard>: the room's view. It scales with its width, from a television to a corner.
 
 import { ball, card, lamps, shape } from "../parts/balls.js";
+import { heading, spoken, tableBoard } from "../parts/felt.js";
+import { shrink } from "../parts/fitting.js";
 import { Live, get } from "../parts/hall.js";
 import { h } from "../parts/view.js";
 import { callOf, counted, dollars } from "../parts/words.js";
 
 const SHAPE_MS = 1100;
 const RECENT_BALLS = 4;
-const SMALLEST = 0.4;
 const PHASES = {
   selling: "On sale now",
   paused: "Paused",
@@ -37,27 +38,31 @@ class Flashboard extends Live {
 
   async load() {
     const board = await get("flashboard");
-    this.#speak(board.game);
+    this.#speak(board.table ? spoken(board.table) : announced(board.game));
     return board;
   }
 
   draw() {
     super.draw();
-    this.querySelectorAll(".shrinks").forEach(shrink);
+    shrink(this);
   }
 
-  #speak(game) {
-    const last = game?.calls.at(-1);
-    const words = game?.phase === "bingo" ? "Bingo!" : last && callOf(game, last.ball);
-    const news = game?.phase === "bingo" || game?.phase === "calling";
-    if (!news || !words || words === this.#spoken) return;
+  #speak(words) {
+    if (!words || words === this.#spoken) return;
     this.#spoken = words;
     if (!this.speaking) return;
     speechSynthesis.cancel(); // A fast game must not leave the voice behind the board.
     speechSynthesis.speak(new SpeechSynthesisUtterance(words));
   }
 
-  view({ hall, open, play_money, game, next_title }) {
+  view({ hall, open, play_money, game, table, next_title }) {
+    const aside = h(
+      "p.hall",
+      next_title && `Next: ${next_title} · `,
+      hall,
+      play_money && " · Play money",
+    );
+    if (table) return tableBoard(table, aside);
     if (!game) {
       const words = open ? "That was the last game. Thank you for playing." : "No session is open.";
       return h(".board.idle", h("h1", hall), h("p", words));
@@ -67,10 +72,10 @@ class Flashboard extends Live {
       { "data-phase": game.phase },
       h(
         "header",
-        h("h1", { "--letters": game.title.length }, game.title),
+        heading(game.title),
         h("p.phase", { role: "status" }, PHASES[game.phase]),
         bubble(game),
-        h("p.hall", next_title && `Next: ${next_title} · `, hall, play_money && " · Play money"),
+        aside,
       ),
       lamps(game),
       h(".panes", calls(game), this.#pattern(game), prizes(game), spotlight(game) ?? facts(game)),
@@ -89,12 +94,9 @@ class Flashboard extends Live {
   }
 }
 
-/** A hall chooses its own names, so what is in a box is made as small as it must be to fit. */
-function shrink(box) {
-  for (let size = 1; size > SMALLEST; size *= 0.94) {
-    box.style.setProperty("--shrink", size);
-    if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) return;
-  }
+function announced(game) {
+  const last = game?.phase === "calling" && game.calls.at(-1);
+  return game?.phase === "bingo" ? "Bingo!" : last && callOf(game, last.ball);
 }
 
 function calls(game) {

@@ -9,6 +9,7 @@ import { clock, counted, dollars, titled } from "../parts/words.js";
 import { voidGame } from "./calling.js";
 import { editProgramme } from "./programme.js";
 import { settings } from "./settings.js";
+import { tablesPanel } from "./tables.js";
 
 class ManagerDesk extends Live {
   async load() {
@@ -24,7 +25,12 @@ class ManagerDesk extends Live {
         warning && h("p.banner.warn", warning),
         ["away", "refused", "forked"].includes(witness.state) && h("p.banner.bad", witness.message),
       ),
-      h(".stack", session(overview, floor), may("OpenSession") && this.#programmes(overview)),
+      h(
+        ".stack",
+        session(overview, floor),
+        tablesPanel(floor),
+        may("OpenSession") && this.#programmes(overview),
+      ),
       h(".stack", looseEnds(overview), jackpots(overview), settings(overview)),
     ];
   }
@@ -55,10 +61,13 @@ const openSession = (name) =>
     body: { name },
   });
 
-const closeSession = () =>
+const UNPLAYED = "Cards for games that were not played go back to their owners at their price.";
+const AT_TABLES = "Hands in play finish, and any pot still carried then goes back to its payers.";
+
+const closeSession = (tables) =>
   ask({
     title: "Close the session?",
-    note: "Cards for games that were not played go back to their owners at their price.",
+    note: tables.length ? `${UNPLAYED} ${AT_TABLES}` : UNPLAYED,
     verb: "Close the session",
     danger: true,
     to: "session/close",
@@ -76,7 +85,7 @@ const checkBalls = () =>
     to: "session/ball-check",
   });
 
-function session({ session: open, terminals, linked, seated }, { playing, upcoming }) {
+function session({ session: open, terminals, linked, seated }, { playing, upcoming, tables }) {
   const room = h(
     ".figures",
     figure("Terminals on", `${linked} of ${terminals}`),
@@ -86,13 +95,15 @@ function session({ session: open, terminals, linked, seated }, { playing, upcomi
   if (!open)
     return panel("No session is open", null, room, empty("Open one from a programme below."));
   const voiding = (game) => button("Void", () => voidGame(game), { class: "wary" });
-  const rows = upcoming.map((game) => [
-    game.title,
-    game.players,
-    game.cards,
-    dollars(game.sales_cents),
-    voiding(game),
-  ]);
+  const rows = upcoming
+    .filter((game) => !game.at_table)
+    .map((game) => [
+      game.title,
+      game.players,
+      game.cards,
+      dollars(game.sales_cents),
+      voiding(game),
+    ]);
   if (playing) {
     const { title, players, cards, count } = playing.game;
     rows.unshift([
@@ -103,6 +114,7 @@ function session({ session: open, terminals, linked, seated }, { playing, upcomi
       voiding(playing.game),
     ]);
   }
+  const finished = !rows.length && !tables.length;
   const checked = open.ball_check?.passed;
   return panel(
     `${titled(open.programme)}: session ${open.id}, since ${clock(open.opened)}`,
@@ -111,16 +123,20 @@ function session({ session: open, terminals, linked, seated }, { playing, upcomi
         ? badge("Balls checked", "good")
         : button("Ball check", checkBalls, { class: open.awaits_ball_check && "primary" }),
       may("CloseSession") &&
-        button("Close session", closeSession, { class: !rows.length && "primary" }),
+        button("Close session", () => closeSession(tables), { class: finished && "primary" }),
     ],
     room,
-    table(["Game", ">Players", ">Cards", ">Sales", ""], rows, "Every game has been played."),
+    table(
+      ["Game", ">Players", ">Cards", ">Sales", ""],
+      rows,
+      finished ? "Every game has been played." : "Only card tables are open.",
+    ),
   );
 }
 
 function looseEnds({
   session: open,
-  loose_ends: { drawers, unsold_paper, held_cents, walk_ins_cents },
+  loose_ends: { drawers, unsold_paper, held_cents, walk_ins_cents, hands },
 }) {
   const item = (left, todo, done, href) =>
     h("li", { class: !left && "done" }, left && href ? h("a", { href }, todo) : left ? todo : done);
@@ -130,6 +146,7 @@ function looseEnds({
     h(
       "ul.checklist",
       item(open, "Close the session", "No session is open"),
+      hands > 0 && item(hands, `Let ${counted(hands, "card table")} finish`),
       item(
         held_cents,
         `Release ${dollars(held_cents)} in handpays`,

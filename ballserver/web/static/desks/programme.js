@@ -20,6 +20,12 @@ const CALLERS = [
   ["automatic", "The hall runs itself (no paper)"],
 ];
 
+const PAYS = {
+  balls: "It pays from its own prize table.",
+  table: "A card table, open throughout. Its players play for each other's stakes.",
+  bino: "A card table, open throughout. It is played for points.",
+};
+
 /** A control that keeps `object[key]` up to date. */
 const bound = (object, key, read = String) => ({
   value: object[key],
@@ -107,11 +113,14 @@ class ProgrammeForm {
       "li",
       { "aria-label": `Game ${at + 1}` },
       field("Title", "", { ...bound(game, "title"), onchange: this.changing(() => {}) }),
-      field("Card price", "", bound(game, "price")),
+      field(game.kind === "balls" ? "Card price" : "Stake", "", {
+        ...bound(game, "price"),
+        disabled: game.kind === "bino",
+      }),
       h(
         ".stack.stages",
         game.stages.map((stage, place) => this.stage(game, stage, place)),
-        !game.stages.length && h("p.note", "It pays from its own prize table."),
+        !game.stages.length && h("p.note", PAYS[game.kind]),
       ),
       h(
         ".tools",
@@ -152,7 +161,7 @@ class ProgrammeForm {
         field("Cards a game", "", { type: "number", min: 1, ...bound(each, "cards", Number) }),
         this.icon("✕", "Remove the package", () => this.draft.packages.splice(at, 1)),
       ),
-      h(".ticks", this.draft.games.map(choice)),
+      h(".ticks", this.draft.games.filter((game) => game.kind === "balls").map(choice)),
     );
   }
 

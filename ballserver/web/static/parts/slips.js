@@ -5,6 +5,8 @@ import { table } from "./layout.js";
 import { h } from "./view.js";
 import { dollars, moment, titled } from "./words.js";
 
+const MOVEMENTS = { unwon: "Unwon pot returned" };
+
 const line = (words, value) => h("p", h("span", words), h("span", value));
 
 function printable(title, slip, className = "", notice = null) {
@@ -48,7 +50,7 @@ export const statementTable = (lines) =>
     ["When", "What", ">Amount", ">Balance"],
     lines.map(({ time, what, game, cents, balance_cents }) => [
       moment(time),
-      `${titled(what)}${game && `, game ${game}`}`,
+      `${MOVEMENTS[what] ?? titled(what)}${game && `, game ${game}`}`,
       dollars(cents),
       dollars(balance_cents),
     ]),
