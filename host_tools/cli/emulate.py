@@ -73,12 +73,13 @@ def measure_chip(
     image: Annotated[Path, Option(help="MicroPython for the RP2040, as a .uf2.")],
     balls: Annotated[int, Option(min=1, max=40, help="How many balls to time.")] = 20,
     as_json: AsJson = False,
+    tables: Annotated[bool, Option("--tables", help="Play three card tables first.")] = False,
 ) -> None:
     """Play a game on the emulated RP2040, and time it. This takes twenty minutes or more."""
     _check_host(chip=True)
     from host_tools.testbench.figures import measure
 
-    measured = measure(image, balls, _progress)
+    measured = measure(image, balls, _progress, tables)
     if as_json:
         print_json(measured)
     else:

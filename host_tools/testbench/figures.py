@@ -11,19 +11,23 @@ from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ballserver.hall.commands import caller
 from ballserver.refusal import Refusal
+from ballserver.rules.game import Rules
 from host_tools.emulator.cabinet import Description
 from host_tools.emulator.chip import ChipTerminal, Trace
 from host_tools.emulator.inside import signals
 from host_tools.emulator.provision import provision
+from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.players import Goal, next_press
 from host_tools.release import Network, build
 from host_tools.testbench.figure import Figure
 from host_tools.testbench.hall import (
     CHIP_SILENCE_MS,
     holds_cards,
+    patient_table,
     play,
     practice_hall,
     quick_programme,
@@ -47,20 +51,29 @@ class Figures(Struct, frozen=True):
     """In the whole game. Those beyond the measured balls came with no pause at all."""
 
 
-def measure(image: Path, balls: int, say: Callable[[str], None]) -> Figures:
+def measure(image: Path, balls: int, say: Callable[[str], None], tables: bool = False) -> Figures:
+    """With `tables`, three come first, so the game of balls has whatever they leave on the heap."""
     release = build(test=True, line_numbers=False)  # A release, but for the test channel.
     with tempfile.TemporaryDirectory() as scratch:
         terminal = ChipTerminal(Path(scratch), image, on_console=say)
         programme = quick_programme(caller="live")
+        visits = _tables() if tables else ()
+        programme = replace(programme, games=(*programme.games, *visits))
         with practice_hall(programme, [terminal.uart], CHIP_SILENCE_MS) as hall:
             provision(terminal, hall.enrol("CHIP"), Network("uart"), release)
             hall.seat_player("CHIP")
             hall.do(caller.SetCalling("manual"))
-            play(hall.rival, Goal(), holds_cards)
             with terminal:
                 meter = _Meter(terminal, say)
                 say("Booting")
                 meter.rest("lobby")
+                for rules in visits:
+                    say(f"Playing {rules.title}")
+                    play(hall.rival, Goal(rules.title), holds_cards)
+                    with hall.rival_playing(Goal(rules.title, keep_buying=False)):
+                        meter.sit(rules.title)
+                    _to_the_lobby(hall.rival)
+                play(hall.rival, Goal(), holds_cards)
                 meter.buy()
                 say("Starting the game")
                 meter.drum(lambda: hall.do(caller.StartGame()))
@@ -77,6 +90,16 @@ def measure(image: Path, balls: int, say: Callable[[str], None]) -> Figures:
                     terminal.wait_for_change(terminal.describe(), 1)
                 calls = len(meter.rest("result")["body"]["calls"])
                 return Figures(release.digest, meter.figures(), calls)
+
+
+def _tables() -> tuple[Rules, ...]:
+    bino = patient_table("bino", hands=1, rounds=1)
+    return patient_table("high-low", after=(3,)), patient_table("thirteen-card"), bino
+
+
+def _to_the_lobby(terminal: EmulatedTerminal) -> None:
+    view = terminal.wait_for(lambda view: view["screen"] == "result" and view["settled"])
+    terminal.press(view["keys"].index("LOBBY"))
 
 
 class _Meter:
@@ -98,7 +121,10 @@ class _Meter:
                 ("busy", "The same while signing, verifying or drawing", "ms", 100),
                 ("signed", "A purchase signed, from the press", "ms", 500),
                 ("heap", "Heap in use", "KB", 160),
+                ("table-press", "A press's first response, at tables", "ms", 100),
+                ("table-heap", "Heap in use, at tables", "KB", 160),
             )
+            if key in self._samples
         ]
 
     def rest(self, screen: str) -> Description:
@@ -109,6 +135,23 @@ class _Meter:
 
     def next_stage(self, before: Description) -> None:
         self._terminal.wait_for(lambda view: view["body"]["stage"] != before["body"]["stage"])
+
+    def sit(self, title: str) -> None:
+        """Join a table, play it out and leave, weighing the heap wherever the screen rests."""
+        terminal, goal = self._terminal, Goal(title, keep_buying=False)
+        while True:
+            terminal.wait_for(lambda view: view["settled"])
+            self._note("table-heap", terminal.heap_used_bytes() / 1000)
+            if (view := terminal.describe())["screen"] == "result":
+                break
+            if (button := next_press(view, goal)) is None:
+                terminal.wait_for_change(view, terminal.patience_s)
+            else:
+                terminal.press(button)
+                self._note("table-press", self._response_ms(*self._trace.pressed[-1]))
+        self._note("table-heap", terminal.heap_used_bytes() / 1000)
+        _to_the_lobby(terminal)
+        self.rest("lobby")
 
     def buy(self) -> None:
         terminal, goal = self._terminal, Goal(cards=CARDS)

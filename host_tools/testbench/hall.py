@@ -23,6 +23,7 @@ from ballserver.journal.entries.money import AccountOpened
 from ballserver.ledger.accounts import number_of
 from ballserver.link.floor import SILENCE_MS
 from ballserver.refusal import Refusal
+from ballserver.rules.game import Rules
 from ballserver.rules.programme import Programme
 from ballserver.rules.settings import Settings
 from ballserver.server import serial_line
@@ -38,6 +39,7 @@ RIVAL_SEAT = 99
 CHIP_SILENCE_MS = 3_600_000  # Seconds on the emulated chip take minutes.
 
 _BY = "bench"
+_PATIENCE_MS = 600_000
 
 
 class Seat(Protocol):
@@ -148,6 +150,23 @@ def practice_hall(
         hall.seat_player("RIVAL", 1_000_000)
         stack.enter_context(hall.rival)
         yield hall
+
+
+def patient_table(game: str, **changes: object) -> Rules:
+    """A shipped table that deals at once to two at most, never pauses, and hurries nobody.
+
+    The changes are to its betting, or to BINO.
+    """
+    rules = Catalogue().game(game)
+    least = min(rules.sales.least_players, 2)
+    sales = replace(rules.sales, least_players=least, gather_ms=0, wait_ms=3_600_000)
+    if rules.bino:
+        waits = dict.fromkeys(("count_ms", "arrange_ms", "review_ms"), _PATIENCE_MS)
+        return replace(rules, sales=sales, bino=replace(rules.bino, **waits, **changes))
+    table = rules.table
+    assert table
+    betting = table.betting and replace(table.betting, turn_ms=_PATIENCE_MS, **changes)
+    return replace(rules, sales=sales, table=replace(table, betting=betting, pace_ms=0))
 
 
 def quick_programme(game: str = "regular", **settings: object) -> Programme:
