@@ -5,18 +5,20 @@
 
 import hashlib
 import json
+import random
 import time
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from ballserver import draw
 from ballserver.catalogue import Catalogue
 from ballserver.rules.programme import Programme
 from firmware.board import models
 from hil_tests.conftest import BENCH
 from host_tools.emulator import png
 from host_tools.players import Goal
-from host_tools.testbench.hall import PIN, holds_cards, play
+from host_tools.testbench.hall import PIN, holds_cards, patient_table, play
 
 HASHES = Path(__file__).with_name("screens.json")
 PICTURES = Path(__file__).parents[1] / "docs" / "images" / "terminal"
@@ -54,6 +56,7 @@ def tour(station):
         station.confirm()
     station.showing("result")
     yield "result"
+    yield from tables(station)
     box.ask("door", open=True)
     yield "door"
     box.ask("door", open=False)
@@ -61,10 +64,38 @@ def tour(station):
     yield "bring-up"
 
 
+def tables(station):
+    box, rival, goal = station.box, station.hall.rival, Goal("High-Low")
+    play(rival, goal, holds_cards)
+    play(box, goal, lambda view: view["screen"] == "buy")
+    yield "join"
+    station.press("JOIN")
+    station.press("BET $0.25")
+    rival.press(rival.wait_for(lambda view: view["keys"][2])["keys"].index("RAISE $0.50"))
+    box.wait_for(lambda view: "CALL $0.25" in view["keys"])
+    yield "table"
+    station.press("CALL $0.25")
+    station.showing("result")
+    yield "showdown"
+    station.press("LOBBY")
+    goal = Goal("BINO Practice")
+    play(box, goal, lambda view: len(view["body"].get("places", ())) == 3)
+    yield "bino"
+    play(box, goal, lambda view: view["body"]["page"] == "working")
+    yield "working"
+    station.press("SHEET")
+    yield "sheet"
+
+
 def pytest_generate_tests(metafunc):
     bench = metafunc.config.stash[BENCH]
     boards = [bench.board] if bench.port else dict.fromkeys([bench.board, "cabinet-480x320"])
     metafunc.parametrize("board", boards)
+
+
+def words():
+    chance = random.Random(3)
+    return iter(lambda: chance.getrandbits(32), None)
 
 
 def digest(picture):
@@ -83,8 +114,11 @@ def come_to_rest(box, recorded):
     return picture
 
 
-def test_every_screen_is_as_recorded(set_up, bench, board, request):
-    programme = Programme(name="tour", games=(Catalogue().game("blower"),), caller="live")
+def test_every_screen_is_as_recorded(set_up, bench, board, request, monkeypatch):
+    # Every deck is the same, or no two pictures of a table would be.
+    monkeypatch.setattr(draw, "shuffle", lambda _, size, real=draw.shuffle: real(words(), size))
+    seats = patient_table("high-low", after=(3,)), patient_table("bino-practice")
+    programme = Programme(name="tour", games=(Catalogue().game("blower"), *seats), caller="live")
     station = set_up(programme, replace(bench, board=board))
     screen = models.load(board).screen
     size = f"{screen.width}x{screen.height}"

@@ -204,7 +204,7 @@ def _sheet(pen: "Pen", box: "Box", bino: "Bino") -> "list[Part]":
     played = max([len(row[1]) for row in bino.sheet] + [0])
     first = max(1, bino.round - played + 1) if played == 5 else 1
     title = bino.outcome.headline if bino.outcome else _progress(bino)[1]
-    parts: list[Part] = [(_heading, (x, y, width, head), title, first)]
+    parts: list[Part] = [(_heading, (x, y, width, head), title, first, max(bino.rounds, played))]
     for at, (name, rounds, total, note, own) in enumerate(bino.sheet):
         place = x, y + head + at * each, width, each
         parts.append((_scores, place, name, rounds, total, note, own, total == most))
@@ -217,10 +217,10 @@ def _cell(box: "Box", at: int) -> "Box":
     return box[0] + box[2] - (13 - 2 * at) * step // 2, box[1], step + step // 2 * (at == 5), box[3]
 
 
-def _heading(pen: "Pen", box: "Box", title: str, first: int) -> None:
+def _heading(pen: "Pen", box: "Box", title: str, first: int, rounds: int) -> None:
     pen.write(inset(box, pen.px(5), 0), title, pen.bold, GOLD, NIGHT, LEFT)
     for at in range(6):
-        text = f"R{first + at}" if at < 5 else "Total"
+        text = "Total" if at == 5 else f"R{first + at}" * (at < rounds)
         pen.write(_cell(box, at), text, pen.tiny, SILVER, NIGHT, CENTRE)
 
 

@@ -113,7 +113,7 @@ def _earlier(pen: "Pen", box: "Box", cards: bytes, count: int) -> None:
     tall = min(height - line, pen.px(36) if step > pen.px(22) else pen.px(29))
     for at in range(len(cards)):
         faces.draw(pen, (x + at * step, y, step - 1, tall), cards[-1 - at])
-    text = f"Call {count}" if count else "No calls yet"
+    text = f"{count} turned" if count else "None turned yet"
     pen.write((x + 1, y + height - line + 1, width, line), text, pen.tiny, WHITE, GREEN, LEFT)
 
 

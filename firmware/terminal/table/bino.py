@@ -67,8 +67,8 @@ class Seated(AtTable):
 
     def view(self) -> View:
         game, result = self.game, self.game.result
-        if not game.table.get("bino") or (game.phase == "joining" and not result):
-            return self._without_a_sheet()
+        if game.phase in ("", "joining"):
+            return self.on_the_felt()
         self._keep_up()
         if game.phase == "playing" and len(game.cards) == _CARDS and not game.over:
             return self._arranging()
@@ -78,20 +78,18 @@ class Seated(AtTable):
         turn = Key("SHEET" if page == "working" else "WORKING", self._turn) if worked else NO_KEY
         if result:
             body.outcome = outcome(result)
+            if not (result.void or result.wins):
+                body.outcome.headline = "FINAL SCORES"
             return self.ended(result, body, turn)
         leave, status = self.key(WINE, "leave"), self.status(game.note)
         if leave.label and self._leaving:  # on another key, so that no double press can do it
             keys = NO_KEY, leave, NO_KEY, Key("STAY", self._ask, GREEN)
             return View("bino", game.title, body, keys, "Leave this game for good?", GOLD)
         leave = Key("LEAVE...", self._ask) if leave.label else NO_KEY
+        if not game.cards:  # the others are playing on
+            leave = Key("LOBBY", self.guide.lobby)
         keys = Key("MENU", self.open_menu), turn, leave, self.key(GREEN, "next")
         return View("bino", game.title, body, keys, status)
-
-    def _without_a_sheet(self) -> View:
-        view, result = self.waiting(), self.game.result
-        if result:
-            view.body.outcome = outcome(result)  # type: ignore[attr-defined]
-        return self.ended(result, view.body) if result else view
 
     def _keep_up(self) -> None:
         game, before = self.game, self._before

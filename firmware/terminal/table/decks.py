@@ -15,9 +15,9 @@ _MOST_DECKS = 2
 
 class Decks:
     def __init__(self) -> None:
-        self.sealed: dict[int, tuple[bytes, bytes]] = {}  # by draw: its cards, and its chain
-        self._known: dict[int, bytearray] = {}  # by draw: the card at each place, or 0
-        self._proved: list[int] = []
+        self.sealed: dict[str, tuple[bytes, bytes]] = {}  # by draw: its cards, and its chain
+        self._known: dict[str, bytearray] = {}  # by draw: the card at each place, or 0
+        self._proved: list[str] = []
 
     def take_seal(self, seal: "Message") -> None:
         draw = seal["draw"]
@@ -30,7 +30,7 @@ class Decks:
             raise Fault("A new deck came before the last was proved.")
         self.sealed[draw], self._known[draw] = promise, bytearray(len(promise[0]))
 
-    def note(self, draw: int, cards: bytes, places: bytes) -> None:
+    def note(self, draw: str, cards: bytes, places: bytes) -> None:
         if not cards:
             return
         if draw not in self._known:

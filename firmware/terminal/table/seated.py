@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from firmware.terminal.table.sitting import Sitting
 
 _MOST_SEATS = 6
+_HURRY_MS = 60_000
 
 
 class Felt(Body):
@@ -77,12 +78,18 @@ class AtTable(Staked):
         return NO_KEY
 
     def status(self, text: str) -> str:
-        return f"{text}  ({clock(self.game.left_ms)})" if self.game.left_ms else text
+        left_ms = self.game.left_ms
+        return f"{text}  ({clock(left_ms)})" if 0 < left_ms <= _HURRY_MS else text
 
-    def waiting(self) -> View:
+    def on_the_felt(self) -> View:
+        """Before the deal, or after the result."""
+        felt, result = Felt(self.game), self.game.result
+        if result:
+            felt.outcome = outcome(result)
+            return self.ended(result, felt)
         keys = Key("MENU", self.open_menu), NO_KEY, Key("LOBBY", self.guide.lobby), NO_KEY
         status = self.status(self.game.note or "Waiting for players")
-        return View("table", self.game.title, Felt(self.game), keys, status)
+        return View("table", self.game.title, felt, keys, status)
 
     def ended(self, result: "Result", body: Body, second: Key = NO_KEY) -> View:
         game, seat = self.game, self.seat

@@ -60,7 +60,8 @@ class Sitting:
 
     def moment(self) -> object:
         """Changes whenever the player should be brought back from a menu."""
-        return self.id, self.phase, self.over, self.table.get("moves") and self.table["turn"]
+        moves = self.table.get("moves")
+        return self.id, bool(self.cards), self.over, moves and (self.table["turn"], moves)
 
     def moves(self) -> "list[Any]":
         """Those that may be made now. Only a race is open from the instant that it is offered."""

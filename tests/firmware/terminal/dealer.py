@@ -30,7 +30,7 @@ class Dealer:
     """One deck, which begins with `hand`. The table's cards are turned from behind it."""
 
     def __init__(self, hand="Kh 9c 5s 3c 2s", kind="cards", size=52, game="t1", draw=1):
-        self.id, self.kind, self.draw, self.hand = game, kind, draw, cards(hand)
+        self.id, self.kind, self.draw, self.hand = game, kind, f"d{draw}", cards(hand)
         rest = [card for card in shuffled(size, game) if card not in list(self.hand)]
         self.order, self.shown = self.hand + bytes(rest), b""
         self.chain = bytes(32)

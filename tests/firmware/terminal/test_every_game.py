@@ -9,6 +9,7 @@ import pytest
 
 from ballserver.hall.commands import caller, cashier, fleet, seats
 from ballserver.journal.entries import games
+from ballserver.journal.entries.tables import MoveMade
 from ballserver.journal.keys import Signer
 from ballserver.link.floor import Floor
 from firmware.link.link import Link
@@ -71,8 +72,15 @@ class Seat:
         link = Link(identity, Counter(room.tables), ABOUT)
         self.terminal = Terminal(identity, link, Notary(identity, room.tables), ABOUT)
         self.room, self.goal, self.account = room, goal, f"player:{number}"
-        self.connection, self.write = room.floor.attach(self), self.terminal.receive
+        self.write = self.terminal.receive
+        self.connect()
+
+    def connect(self):
+        self.connection = self.room.floor.attach(self)
         self.terminal.opened()
+
+    def sent(self):
+        pass
 
     def run(self):
         """True if anything happened."""
@@ -83,6 +91,7 @@ class Seat:
         assert not self.screen["alert"], self.screen["status"]
         if data := self.terminal.outgoing():
             self.room.floor.received(self.connection, data)
+            self.sent()
         elif (button := next_press(self.screen, self.goal)) is not None:
             self.terminal.press(button)
         else:
@@ -95,7 +104,7 @@ def test_a_game_is_played_to_a_result_that_matches_the_ledger(name, tmp_path, ta
     free = halls.game(name).cards.kind == "words"
     with Room(tmp_path / "hall", "free-play" if free else "unrestricted", tables) as room:
         game, chance = halls.open_any(room, name), random.Random(1)
-        for number in (1, 2):
+        for number in range(1, max(2, game.rules.sales.least_players) + 1):
             room.seats.append(Seat(room, number, Goal(game.offer, 6, False, number)))
         for _ in range(600):
             room.exchange()
@@ -117,3 +126,57 @@ def test_a_game_is_played_to_a_result_that_matches_the_ledger(name, tmp_path, ta
         assert not room.entries(games.ClaimRefused)
         closings = room.entries(games.ClaimsClosed, games.DaubsClosed)
         assert not any(closing.slept for closing in closings)
+
+
+class Flaky(Seat):
+    """Its link drops as each order or move arrives, so the first answer is always lost."""
+
+    lost = ()
+
+    def sent(self):
+        order = self.terminal._seat.order
+        if order and order.message and order.id not in self.lost:
+            self.lost += (order.id,)
+            self.room.floor.detach(self.connection)
+            self.connect()
+
+
+def table_of(room, name, players, seat=Seat):
+    game = halls.open_any(room, name)
+    for number in range(1, players + 1):
+        room.seats.append(seat(room, number, Goal(game.offer, 1, seat is Flaky, number)))
+    return game
+
+
+def until(room, done):
+    for _ in range(600):
+        room.exchange()
+        if done():
+            return
+        room.wait(STEP_MS)
+    raise AssertionError([seat.screen for seat in room.seats])
+
+
+@pytest.mark.parametrize(("name", "players"), [("high-low", 19), ("thirteen-card", 21)])
+def test_a_crowded_table_shows_everyone_their_own_cards(name, players, tmp_path, tables):
+    with Room(tmp_path / "hall", "unrestricted", tables) as room:
+        game = table_of(room, name, players)
+        until(room, lambda: all(seat.screen["screen"] == "result" for seat in room.seats))
+        for seat in room.seats:
+            body = seat.screen["body"]
+            assert (body["players"], len(body["seats"])) == (players, 6)
+            assert tuple(body["hand"]) == game.felt.hand(seat.account).cards(game.decks)
+
+
+@pytest.mark.parametrize("name", ["sixty-six", "ten-common", "bino-practice"])
+def test_players_play_again_and_each_move_is_made_once_though_its_answer_is_lost(
+    name, tmp_path, tables
+):
+    with Room(tmp_path / "hall", "unrestricted", tables) as room:
+        table_of(room, name, halls.game(name).sales.least_players, Flaky)
+        until(room, lambda: len(room.entries(games.GameEnded)) >= 2)
+        made = room.entries(MoveMade)
+        assert len({move.order for move in made if move.order}) == len(made)
+        assert sum(len(seat.lost) for seat in room.seats) > len(made)
+        for seat in room.seats:
+            assert seat.screen["balance"] == dollars(room.state.ledger[seat.account])

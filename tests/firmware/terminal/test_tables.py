@@ -140,7 +140,7 @@ def test_a_deck_must_be_the_sealed_one():
         ({"order": (order[:50] + order[51:] + order[50:51]).hex()}, "does not match the seal"),
         ({"order": (order[:51] + order[:1]).hex()}, "does not hold the sealed cards"),
         ({"link": "11" * 32}, "does not match the seal"),
-        ({"draw": 2}, "no seal"),
+        ({"draw": "d2"}, "no seal"),
     ):
         bench, dealer = seated()
         assert_fault(bench.tell(dealer.deck(**changes)), words)
@@ -148,7 +148,7 @@ def test_a_deck_must_be_the_sealed_one():
 
 def test_a_card_needs_a_sealed_deck_and_a_place_of_its_own_in_it():
     for changes, words in (
-        ({"hand_draw": 2}, "no sealed deck"),
+        ({"hand_draw": "d2"}, "no sealed deck"),
         ({"hand_at": "01020304"}, "no place"),
         ({"hand_at": "0102030400"}, "no place"),
         ({"hand_at": "0102030435"}, "no place"),
