@@ -100,8 +100,9 @@ def _of_play(e: Entry, voided: dict[str, int]) -> Event | None:
         case tables.MoveMade(move="fold", order=""):
             return Event("Folded, out of time", f"Game {e.game}", holder(e.account))
         case tables.PotReturned():
-            who, cents = (spoken(s.account) for s in e.shares), sum(s.cents for s in e.shares)
-            return Event("Pot returned", pot_name(e.pot), f"To {', '.join(who)}", "", cents)
+            who = ", ".join(spoken(share.account) for share in e.shares)
+            cents = sum(share.cents for share in e.shares)
+            return Event("Pot returned", pot_name(e.pot), f"To {who}", "", cents)
     return None
 
 

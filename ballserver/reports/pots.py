@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from ballserver.journal.entries import money
 from ballserver.ledger import accounts
 from ballserver.reports.books import Books
-from ballserver.reports.document import Body, Column, Table, Tie
+from ballserver.reports.document import Body, Cell, Column, Table, Tie
 from ballserver.reports.posted import HOLDERS
 
 _FORWARD = "Brought forward"
@@ -32,10 +32,10 @@ def carried_pots(books: Books) -> Body:
     closing, posted = books.store.balances("pot", books.span.end), books.posted
     if not (pots or closing):
         return Body([], [])
-    rows = (
-        (pot_name(pot), *(cents[title] for title in _TITLES), cents.total())
+    rows: list[list[Cell]] = [
+        [pot_name(pot), *(cents[title] for title in _TITLES), cents.total()]
         for pot, cents in pots.items()
-    )
+    ]
     note = "The hall puts nothing in and takes nothing out. A pot is returned as its table closes."
     table = Table.of("Pots carried at card tables", _POTS, rows, note)
     ties = [

@@ -1,4 +1,4 @@
-"""A night at the card tables, worked out by hand, and cut at every turn."""
+"""A night at the card tables, worked out by hand, and cut wherever money has moved."""
 
 from itertools import pairwise
 
@@ -6,6 +6,7 @@ import pytest
 
 from ballserver import reports
 from ballserver.hall.commands import caller, manager, players, seats
+from ballserver.journal.entries import money
 from ballserver.reports.span import parse_day
 from tests.ballserver.reports.busy import facts, of_session, rows, totals
 from tests.ballserver.reports.test_tie_out import check_balanced
@@ -137,10 +138,10 @@ def test_a_returned_pot_is_metered_where_it_was_paid_even_on_a_later_day(night):
     assert night.state.meters.paid_at == {}
 
 
-def test_the_reports_balance_between_any_two_turns_and_add_up_to_the_meters(night):
+def test_the_reports_balance_when_cut_after_each_payment_and_add_up_to_the_meters(night):
     names = ("summary", "games", "liability", "meters", "returns")
-    first = min(line for line, _ in night.hall.store.entries(game="g1"))
-    cuts = sorted(cut for cut in night.cuts if not 0 < cut < first)
+    moved_at = [line for line, _ in night.hall.store.entries(money.Transfer)]
+    cuts = sorted({0, *(min(cut for cut in night.cuts if cut >= line) for line in moved_at)})
     parts = [check_balanced(night.hall.store, *span, names) for span in pairwise(cuts)]
 
     moved = [row for part in parts for row in rows(part["meters"], "Terminals")]

@@ -7,7 +7,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.ballserver.web.boards import Watched
+from tests.ballserver.web.consoles import serving
 from tests.ballserver.web.day import Day
+from tests.ballserver.web.screens import show
 from tests.browsers import chromium, hardway_serving, window
 from tests.host_tools.demo.test_page import audit, play
 
@@ -41,10 +44,22 @@ def shoot_demo(browser):
         shoot(page, "demo")
 
 
+def shoot_table(browser, scratch):
+    """The showdown of a hand that was played on the virtual clock."""
+    with Watched(scratch / "table", players=6, name="Riverside Hall") as bench:
+        bench.play_out(bench.on_sale_to_all("sixty-six"))
+    with serving(bench.folder) as hall, window(browser, hall.url, 1280, 720) as page:
+        page.goto("/flashboard")
+        expect(page.get_by_text("Take a seat")).to_be_visible()
+        show(page, bench.shown[-1])
+        shoot(page, "table")
+
+
 def main():
     FOLDER.mkdir(parents=True, exist_ok=True)
     with chromium() as browser, tempfile.TemporaryDirectory() as scratch:
         Day(browser, Path(scratch), shoot).work()
+        shoot_table(browser, Path(scratch))
         shoot_demo(browser)
 
 

@@ -13,7 +13,7 @@ const TICK_MS = 200;
 // These are in ems of the board, and of a card, and agree with style/felt.css.
 const SEATS_BOX = { width: 97, height: 33.4 };
 const CALLED_BOX = { width: 50, height: 9.6 };
-const CARD = { width: 1.08, height: 1.48, largest: 6.4 };
+const CARD = { width: 1.08, height: 1.48, small: 2.6, largest: 6.4 };
 
 const nameOf = (face) => `${RANKS[face[0]] ?? face.slice(0, -1)} of ${SUITS[face.at(-1)][1]}`;
 
@@ -77,19 +77,25 @@ function middle(table) {
 }
 
 function seats({ seats: all }) {
-  const hand = all[0]?.cards.length ?? 0;
-  const cards = hand * CARD.width;
-  const above = packed(all.length, { width: Math.max(cards, 4.2) + 0.5, height: 2.6 }, SEATS_BOX);
-  const beside = packed(all.length, { width: cards + 3.4, height: 1.72 }, SEATS_BOX);
-  const { columns, size } = beside.size > above.size ? beside : above;
+  const cards = (all[0]?.cards.length ?? 0) * CARD.width;
+  const above = packed(all.length, { width: Math.max(cards, 4.2) + 0.5, height: 2.4 }, SEATS_BOX);
+  const beside = packed(all.length, { width: cards + 3.4, height: 1.7 }, SEATS_BOX);
+  // Above small cards a name can't be read, so it goes beside them.
+  const crowded = !cards || above.size < CARD.small;
+  const { columns, size } = crowded ? beside : above;
   const seat = ({ name, cards: held, state, note, won_cents }) =>
     h(
       ".seat",
       { class: state },
       h(
-        "p",
+        "p.shrinks",
         h("b", name),
-        h("span", won_cents ? [note, " ", h("strong", dollars(won_cents))] : note),
+        h(
+          "span",
+          !(crowded && won_cents) && note,
+          " ",
+          won_cents > 0 && h("strong", dollars(won_cents)),
+        ),
       ),
       h(
         ".held",
@@ -98,7 +104,7 @@ function seats({ seats: all }) {
     );
   return h(
     ".seats",
-    { class: beside.size > above.size && "crowded", "--columns": columns, "--size": size },
+    { class: crowded && "crowded", "--columns": columns, "--size": size },
     all.map(seat),
   );
 }
