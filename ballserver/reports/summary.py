@@ -96,8 +96,9 @@ def _play_table(play: Play) -> Table:
 
 def _result_table(books: Books, games: Table, cash: Table) -> Table:
     adjusted_cents = sum(entry.cents for _, entry in books.each(money.AccountAdjusted))
+    less = "refunds, prizes and carried pots" if games.total("Carried") else "refunds and prizes"
     rows = [
-        ("Sales less refunds and prizes", games.total("Net")),
+        (f"Sales less {less}", games.total("Net")),
         ("Adjustments to players' accounts", -adjusted_cents),
         ("Cash over or short", cash.total("Variance")),
     ]
