@@ -160,7 +160,7 @@ class Seat:
             self.order = None
         elif message["request"] == "ask":
             self._question = None
-        elif message["request"] == "claim" and self.game:
+        elif message["request"] == "claim" and isinstance(self.game, Game):
             self.game.claimed = "refused"
 
     def _take_game(self, message: "Message") -> None:

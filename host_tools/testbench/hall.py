@@ -139,6 +139,8 @@ def practice_hall(
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hardway-")))
         folder = HallFolder(scratch / "hall")
         settings = Settings(name="Practice Hall", perm_cards=300)
+        # A hall that waits long for a slow terminal mustn't lock the rival's seat meanwhile.
+        settings = replace(settings, idle_ms=max(settings.idle_ms, silence_ms))
         folder.create(manager.OpenJournal(settings, Catalogue().profile("free-play"), by=_BY))
         with folder.writer(random.Random(0).randbytes) as closed_hall:
             opening = Request(manager.OpenSession(programme, by=_BY))

@@ -40,7 +40,7 @@ def _shades(suit: int, size: int) -> NDArray[np.uint8]:
 
 # Each shape fills a square from -1 to 1, with y downwards, and is given its right half.
 def _disc(x: Plane, y: Plane, across: float, down: float, radius: float) -> Mask:
-    return np.less_equal(np.hypot(x - across, y - down), radius)
+    return np.array(np.hypot(x - across, y - down) <= radius, dtype=np.bool_)
 
 
 def _stem(x: Plane, y: Plane) -> Mask:
