@@ -1,4 +1,4 @@
-"""Making a player's proof. It holds no line that names another account or another's card.
+"""Making a player's proof. It holds no line that names another account or another's bingo card.
 
 It only reads the store, so it may run on any thread beside a live server.
 """
@@ -12,7 +12,7 @@ import msgspec
 from ballserver.hall.situation import PERM
 from ballserver.journal import merkle
 from ballserver.journal.checkpoint import Note
-from ballserver.journal.entries import Entry, draws, games, hall, linked
+from ballserver.journal.entries import Entry, draws, games, hall, linked, tables
 from ballserver.journal.keys import Signer
 from ballserver.ledger import accounts
 from ballserver.proof.file import FORMAT, VERSION, Book, Line, Proof, Receipt, receipt_text
@@ -27,6 +27,7 @@ _KINDS = (
     games.CardsReturned,
     games.CardDealt,
     games.GameVoided,
+    tables.CardTurned,
     draws.DrawCommitted,
     draws.DrawClosed,
     draws.DrawSealed,
@@ -117,7 +118,7 @@ def _own_business(
                 yield at, entry
             case games.CardsReturned() if entry.account == account:
                 yield at, entry
-            case games.GameOpened() | games.GameVoided():
+            case games.GameOpened() | games.GameVoided() | tables.CardTurned():
                 yield at, entry
 
 

@@ -71,6 +71,8 @@ class Counts(Struct):
     exceptions: int = 0
     unchecked: dict[str, int] = {}
     """Entries that move no money and have no check of their own, by type."""
+    hands: int = 0
+    """Dealt at tables."""
 
 
 class Report(Struct, kw_only=True):

@@ -39,6 +39,8 @@ _HELD = {
 def money_moved(report: Report) -> list[tuple[str, int]]:
     moved = report.moved_cents
     labels = _MOVED | {reason: label for reason, label in _SELDOM.items() if reason in moved}
+    if report.counts.hands:
+        labels["purchase"] = "Cards sold, seats and bets"
     return [(label, moved.get(reason, 0)) for reason, label in labels.items()]
 
 
@@ -55,8 +57,9 @@ def money_held(report: Report) -> list[tuple[str, int]]:
 
 def checked(report: Report) -> str:
     counts = report.counts
+    hands = f"{counted(counts.hands, 'hand')} at tables, " * bool(counts.hands)
     return (
-        f"{counted(counts.games, 'game')} played and {counts.voids:,} voided, "
+        f"{counted(counts.games, 'game')} played and {counts.voids:,} voided, {hands}"
         f"{counted(counts.draws, 'draw')}, {counted(counts.cards, 'card')}, "
         f"{counted(counts.transfers, 'transfer')} and {counted(counts.signatures, 'signature')}"
     )

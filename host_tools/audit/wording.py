@@ -71,16 +71,17 @@ def changes(old: Struct, new: Struct) -> str:
     return ", ".join(f"{name} from {was} to {now}" for name, was, now in pairs if was != now)
 
 
-def awards(wins: Iterable[Win]) -> str:
-    described = [_award(win) for win in wins]
+def awards(wins: Iterable[Win], *, at_table: bool = False) -> str:
+    """At a table a win's card is only a seat, whose number would be taken for a playing card."""
+    described = [_award(win, "" if at_table else f"card {win.card}, ") for win in wins]
     return listed(described) if described else "nothing"
 
 
-def _award(win: Win) -> str:
+def _award(win: Win, card: str) -> str:
     amounts = [dollars(win.cents)] if win.cents or not win.free_cents else []
     amounts += [f"{dollars(win.free_cents)} of free games"] if win.free_cents else []
     held = ", held for tax" * win.held
-    return f"{listed(amounts)} to {party(win.account)} (card {win.card}, {win.title}{held})"
+    return f"{listed(amounts)} to {party(win.account)} ({card}{win.title}{held})"
 
 
 def printable(text: str) -> str:

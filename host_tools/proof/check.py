@@ -16,11 +16,14 @@ from ballserver.rules import cards, wild
 from ballserver.rules.cards import Layout
 from ballserver.rules.game import Rules
 from firmware.wire.frames import statement
+from host_tools.audit.tables.hand import decks_needed
+from host_tools.proof.deals import Deal, deals
 from host_tools.proof.draws import Drawn, Draws, check_draw
 from host_tools.proof.extract import Extract, need
 from host_tools.proof.faces import dealt_faces, perm_faces
 
 _Sales = dict[int, games.CardsSold]
+_Needed = tuple[tuple[draws.Decides, int], tuple[int, list[int]]]
 
 
 class Card(Struct, frozen=True):
@@ -49,6 +52,9 @@ class Proven(Struct, frozen=True):
     marked: list[int]
     """The balls, with any numbers that were wild or given."""
     caveats: list[str]
+    at_table: bool = False
+    deals: list[Deal] = []
+    """At a table, once its decks are revealed. BINO has one for each hand."""
 
 
 def check(proof: Proof, key: Verifier | None = None, witnesses: Collection[str] = ()) -> Proven:
@@ -82,6 +88,8 @@ def check(proof: Proof, key: Verifier | None = None, witnesses: Collection[str] 
         balls=balls,
         marked=sorted(wild.marks_of(rules.balls, wild.calls_of(rules.balls, balls)).keys() - {0}),
         caveats=list(_caveats(rules, drawn, key, witnesses)),
+        at_table=bool(rules.at_table),
+        deals=list(deals(extract, rules, drawn)),
     )
 
 
@@ -105,15 +113,15 @@ def _draws(
         steps[entry.draw].append((at, entry))
     commits = list(extract.every(draws.DrawCommitted))
     closes = {entry.draw: at for at, entry in extract.every(draws.DrawClosed)}
-    needed = dict(_needed(rules, sales))
+    needed = dict(_decks(rules, sales, len(commits)) if rules.at_table else _needed(rules, sales))
     shown = sorted((entry.decides, entry.card) for _, entry in commits)
     need(shown == sorted(needed), "The proof does not show just the draws that decide these cards.")
     drawn: Draws = {}
     for at, entry in commits:
         name, (size, sold_at) = f"Draw {entry.draw}", needed[entry.decides, entry.card]
         need(entry.size == size, f"{name} has {entry.size} balls, and should have {size}.")
-        need(at < min(sold_at), f"{name} was committed after the cards were sold.")
-        closed_early = entry.draw in closes and closes[entry.draw] < max(sold_at)
+        need(all(at < line for line in sold_at), f"{name} was committed after the cards were sold.")
+        closed_early = entry.draw in closes and closes[entry.draw] < max(sold_at or sales)
         need(closed_early == (entry.decides == "before"), f"{name} closed at the wrong time.")
         drawn[entry.decides, entry.card] = check_draw(
             extract, steps[entry.draw], proof.books, witnesses
@@ -121,9 +129,14 @@ def _draws(
     return drawn
 
 
-def _needed(
-    rules: Rules, sales: _Sales
-) -> Iterator[tuple[tuple[draws.Decides, int], tuple[int, list[int]]]]:
+def _decks(rules: Rules, sales: _Sales, shown: int) -> Iterator[_Needed]:
+    """Decks beyond the first few are for later players, or for BINO's hands."""
+    first = decks_needed(rules.table, 1) if rules.table else 1
+    for number in range(1, max(first, shown) + 1):
+        yield ("deck", number), (rules.layout.balls, list(sales) if number <= first else [])
+
+
+def _needed(rules: Rules, sales: _Sales) -> Iterator[_Needed]:
     """Each draw that there must be, with its size and the lines of the sales that it settles."""
     balls = len(_in_play(rules))
     if rules.balls.before:
@@ -174,4 +187,6 @@ def _caveats(
         yield "The witness's key came from the proof itself. Give the regulator's with --witness."
     if rules.balls.source == "keyed":
         yield "This game's balls were keyed in from a blower, so no draw can prove them."
+    if rules.at_table:
+        yield "The line that says who sat where names other accounts, so it is left out."
     yield "A proof can't show who won, or that no line is left out. The audit does both."

@@ -34,6 +34,8 @@ class Drawn(Struct, frozen=True):
     witness_key: str
     numbers: tuple[int, ...]
     """The start of the order, as far as the hall used it. Empty until it is revealed."""
+    order: tuple[int, ...] = ()
+    """The whole of a revealed deck."""
 
 
 Draws = dict[tuple[draws.Decides, int], Drawn]
@@ -49,6 +51,7 @@ def check_draw(
     name, key = f"draw {first.draw}", first.witness_key
     need(not witnesses or key in witnesses, f"The witness that you trust was left out of {name}.")
     book, witness, chain, used = None, b"", "", tuple[int, ...]()
+    deck: tuple[int, ...] = ()
     for at, entry in steps:
         match entry:
             case draws.DrawClosed():
@@ -68,7 +71,8 @@ def check_draw(
                 need(not order or order.chain.hex() == chain, f"The seal of {name} is false.")
                 due = order.balls[: len(used)] if order else ()
                 need(used == due, f"The balls of {name} are not those that its secret gives.")
-    return Drawn(first.draw, first.decides, state, key, used)
+                deck = order.balls if order and first.decides == "deck" else ()
+    return Drawn(first.draw, first.decides, state, key, used, deck)
 
 
 def _book(signed: Checkpoint, size: int, books: Sequence[Book], name: str) -> Checkpoint:

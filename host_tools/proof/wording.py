@@ -23,7 +23,9 @@ def describe(proven: Proven) -> Iterator[str]:
 
 
 def _lines(proven: Proven) -> Iterator[str]:
-    if proven.complete:
+    if proven.complete and proven.at_table:
+        yield f"PROVEN: the seat{', its decks and what they dealt' if proven.deals else ''}."
+    elif proven.complete:
         yield f"PROVEN: the purchase, its cards{' and the draw' if proven.draws else ''}."
     else:
         yield "PROVEN SO FAR: the purchase. A draw is not revealed; ask again after the game."
@@ -41,12 +43,22 @@ def _lines(proven: Proven) -> Iterator[str]:
     for card in proven.cards:
         yield ""
         yield from _card(proven, card)
+    for number, deal in enumerate(proven.deals, 1):
+        yield ""
+        title = f"Deal {number}" if len(proven.deals) > 1 else "The hands"
+        yield f"{title}, from the dealer's left:"
+        yield from (f"  {hand}" for hand in deal.hands)
+        if deal.calls:
+            yield from textwrap.wrap(
+                f"Calls: {', '.join(deal.calls)}", 80, subsequent_indent=" " * 7
+            )
     yield ""
     yield from (f"Note: {caveat}" for caveat in proven.caveats)
 
 
 def _card(proven: Proven, card: Card) -> Iterator[str]:
     name = f"Chip {card.number} on {card.spot}" if card.spot else f"Card {card.number}"
+    name = "A seat" if proven.at_table else name
     yield f"{name}, {dollars(card.price_cents)} at {card.bought}{', returned' * card.returned}"
     blank = "FREE" if proven.layout.free else "  . "
     cells = [f"[{n:2}]" if n in proven.marked else f" {n:2} " if n else blank for n in card.face]

@@ -24,9 +24,10 @@ from host_tools.audit.checks import (
     sales,
     staff,
     updates,
+    voids,
 )
 from host_tools.audit.checks.table import CHECKS
 
 __all__ = ["CHECKS", "calls", "claims", "draws", "fleet", "games", "hall", "money", "sales"]
 __all__ += ["drawers", "keys", "linked", "overrides", "paper", "staff", "updates"]
-__all__ += ["bino", "hands", "moves", "pots"]
+__all__ += ["bino", "hands", "moves", "pots", "voids"]

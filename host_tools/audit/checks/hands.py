@@ -35,6 +35,7 @@ def dealt(case: Case, entry: tables.HandDealt) -> None:
         f"seats are {parties(seats)}. That changes whose cards are whose.",
     )
     play.since = entry.time
+    case.counts.hands += 1
 
 
 @checks(tables.CardTurned)
@@ -149,7 +150,7 @@ def _check_finished(case: Case, game: Game, table: Table, play: Play, deal: hand
 
 def foresee(game: Game, table: Table, play: Play) -> tuple[str, list[str]]:
     """Who would have won a void hand, as far as its revealed decks tell."""
-    if not game.closed or len(play.decks) < hand.decks_needed(table, len(game.hands)):
+    if not (game.closed and play.decks) or game.draws:
         return "", []
     seats = hand.round_the_table(game.hands)
     if not (deck := hand.playable_deck(table, seats, play.decks)):

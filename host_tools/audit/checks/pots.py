@@ -54,9 +54,9 @@ def settled(case: Case, entry: PotSettled) -> None:
         takers = {"Jackpot": takers["Bingo"]} if jackpot else {}
         wins += _divide(case, game, play, jackpot_account(game), paid, takers)
     owed = hold_for_tax(case.state, game, wins, case.now)
-    need(
-        entry.wins == owed, f"{name} paid {awards(entry.wins)}, but the cards give {awards(owed)}."
-    )
+    if entry.wins != owed:
+        given, right = (awards(each, at_table=True) for each in (entry.wins, owed))
+        raise Breach(f"{name} paid {given}, but the cards give {right}.")
 
 
 def _divide(

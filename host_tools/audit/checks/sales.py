@@ -40,25 +40,27 @@ def sold(case: Case, sale: games.CardsSold) -> None:
     try:
         check_sale(game, sale)
     except Refusal as refusal:
-        raise _breach(sale, _BROKEN_RULES.get(refusal.code, "against its rules")) from None
+        raise _breach(game, sale, _BROKEN_RULES.get(refusal.code, "against its rules")) from None
     if not (state.lineup.session and game.digest in state.lineup.session.games):
-        raise _breach(sale, "when no session offered it", "session")
+        raise _breach(game, sale, "when no session offered it", "session")
     _check_cards(case, game, sale)
     _check_draws(case, game, sale)
     if sale.terminal or sale.order or sale.signature:
         _check_order(case, game, sale)
     elif game.rules.at_table:
-        raise _breach(sale, "with no signed order, though only its player can take a seat")
+        raise _breach(game, sale, "with no signed order, though only its player can take a seat")
     else:
-        _check_desk_sale(case, sale)
+        _check_desk_sale(case, game, sale)
     credit = accounts.credit(sale.account, game.rules.name)
     funds_cents = state.ledger[sale.account] + state.ledger[credit]
     if sale.price_cents * len(sale.cards) > funds_cents and sale.account not in case.doubted:
-        raise _breach(sale, f"though it had only {dollars(funds_cents)} to pay with")
+        raise _breach(game, sale, f"though it had only {dollars(funds_cents)} to pay with")
     free_cents = funds_cents - (state.reserved_cents(sale.account) if game.rules.table else 0)
     if game.rules.most_cents > max(free_cents, 0) and sale.account not in case.doubted:
         most = dollars(game.rules.most_cents)
-        raise _breach(sale, f"with only {dollars(free_cents)}, though the hand could cost {most}")
+        raise _breach(
+            game, sale, f"with only {dollars(free_cents)}, though the hand could cost {most}"
+        )
     desk.check_sale(case, game, sale)
 
 
@@ -72,45 +74,50 @@ def returned(case: Case, entry: games.CardsReturned) -> None:
     desk.check_return(case, entry)
 
 
-def _breach(sale: games.CardsSold, how: str, topic: str = "") -> Breach:
-    what = f"{party(sale.account)} was sold {wording.cards(sale.cards)} in game {sale.game}"
+def _breach(game: Game, sale: games.CardsSold, how: str, topic: str = "") -> Breach:
+    sold = "a seat" if game.rules.at_table else wording.cards(sale.cards)
+    what = f"{party(sale.account)} was sold {sold} in game {sale.game}"
     return Breach(f"{what} {how}.", topic=topic)
 
 
 def _check_cards(case: Case, game: Game, sale: games.CardsSold) -> None:
     numbers = set(sale.cards)
     if len(numbers) != len(sale.cards):
-        raise _breach(sale, "with one card in it twice")
+        raise _breach(game, sale, "with one card in it twice")
     if not game.cards.keys().isdisjoint(numbers):
         card = game.cards[min(numbers & game.cards.keys())]
-        raise _breach(sale, f"though {party(card.account)} already had card {card.number}")
+        raise _breach(game, sale, f"though {party(card.account)} already had card {card.number}")
     if not game.perm:
         if min(numbers) <= game.last_card:
-            raise _breach(sale, "under a card number that had been used already")
+            raise _breach(game, sale, "under a card number that had been used already")
         return
     perm = case.perms[game.perm]
     if not perm.faces.keys() >= numbers:
-        raise _breach(sale, "though there is no such card in the registered set")
+        raise _breach(game, sale, "though there is no such card in the registered set")
     if not all(game.may_sell(perm.faces[number]) for number in numbers):
-        raise _breach(sale, "with a face that only another of its linked halls may sell")
+        raise _breach(game, sale, "with a face that only another of its linked halls may sell")
     if game.rules.cards.strips:
         strips = {bisect_left(perm.numbers, number) // STRIP_CARDS for number in numbers}
         if len(strips) * STRIP_CARDS != len(numbers):
-            raise _breach(sale, _BROKEN_RULES["strips"])
+            raise _breach(game, sale, _BROKEN_RULES["strips"])
 
 
 def _check_draws(case: Case, game: Game, sale: games.CardsSold) -> None:
     if case.watch(game).abandoned:
-        raise _breach(sale, "after its draw was abandoned")
+        raise _breach(game, sale, "after its draw was abandoned")
     for decides in settling(game):
         if game.draw_of(decides) is None:
-            raise _breach(sale, "before the hall had committed itself to a draw")
+            raise _breach(game, sale, "before the hall had committed itself to a draw")
     if game.rules.at_table and len(game.draws) < decks.needed(game, len(game.hands) + 1):
-        raise _breach(sale, "before the hall had committed itself to every deck that it needs")
+        raise _breach(
+            game, sale, "before the hall had committed itself to every deck that it needs"
+        )
     if game.rules.cards.sealed:
         committed = {draw.card for draw in game.draws.values() if not draw.book}
         if not committed.issuperset(sale.cards):
-            raise _breach(sale, "before the hall had committed itself to a draw for each face")
+            raise _breach(
+                game, sale, "before the hall had committed itself to a draw for each face"
+            )
 
 
 def _check_order(case: Case, game: Game, sale: games.CardsSold) -> None:
@@ -118,15 +125,15 @@ def _check_order(case: Case, game: Game, sale: games.CardsSold) -> None:
     signed = statement("order", case.state.origin, sale.order)
     if not case.is_order_signed(terminal.public_key, signed, sale.signature):
         forged = f"on an order that terminal {terminal.serial} never signed: a forged purchase"
-        raise _breach(sale, forged, terminal.serial)
+        raise _breach(game, sale, forged, terminal.serial)
     try:
         order = parse_order(sale.order, sale.terminal)
     except Refusal:
-        raise _breach(sale, "on an order that makes no sense") from None
+        raise _breach(game, sale, "on an order that makes no sense") from None
     if parsing.has_repeats(sale.order):
-        raise _breach(sale, "on an order that can be read in two ways")
+        raise _breach(game, sale, "on an order that can be read in two ways")
     if first := case.used_before("order", order.id):
-        raise _breach(sale, f"on an order that had already been charged on line {first}")
+        raise _breach(game, sale, f"on an order that had already been charged on line {first}")
     for what, ordered, given in (
         ("account", accounts.player(order.account), sale.account),
         ("game", order.offer, game.offer),
@@ -136,17 +143,23 @@ def _check_order(case: Case, game: Game, sale: games.CardsSold) -> None:
         ("spot", order.spot, sale.spot),
     ):
         if ordered != given:
-            raise _breach(sale, f"but the {what} in the signed order is {ordered}, not {given}")
+            raise _breach(
+                game, sale, f"but the {what} in the signed order is {ordered}, not {given}"
+            )
     if game.rules.at_table and order.most_cents != game.rules.most_cents:
         most = dollars(game.rules.most_cents)
-        raise _breach(sale, f"but the signed order does not agree that the hand may cost {most}")
+        raise _breach(
+            game, sale, f"but the signed order does not agree that the hand may cost {most}"
+        )
     if absent := absence(terminal, sale.account):
-        raise _breach(sale, absent, terminal.serial)
+        raise _breach(game, sale, absent, terminal.serial)
 
 
-def _check_desk_sale(case: Case, sale: games.CardsSold) -> None:
+def _check_desk_sale(case: Case, game: Game, sale: games.CardsSold) -> None:
     if not is_by_staff(sale.by):
-        raise _breach(sale, "with neither a signed order nor a seller's name: a forged purchase")
+        raise _breach(
+            game, sale, "with neither a signed order nor a seller's name: a forged purchase"
+        )
     check_account(case, sale.account)
     if accounts.is_player(sale.account):
         cents = dollars(sale.price_cents * len(sale.cards))

@@ -48,6 +48,8 @@ def _typical_price_cents(played: Played) -> int:
 
 
 def _prize_cents(played: Played) -> int:
+    if played.rules.at_table:  # The house takes nothing from a pot.
+        return played.sales_cents
     if played.rules.spots:
         return round(played.chips_expected_cents)
     sizes, price_cents = _grouped(played.sizes), _typical_price_cents(played)

@@ -96,7 +96,7 @@ def _periods(dossier: Dossier) -> dict[str, Counter[str]]:
         name = f"{day:%Y-%m}" if len(dossier.days) > _MOST_DAYS else day.isoformat()
         periods.setdefault(name, Counter()).update(moved)
     for moved in periods.values():
-        moved["sales"] = moved["purchase"] - moved["return"] - moved["refund"]
+        moved["sales"] = moved["purchase"] - moved["return"] - moved["refund"] - moved["unwon"]
     return periods
 
 

@@ -8,6 +8,7 @@ from ballserver.ledger.money import dollars
 from ballserver.rules import plain
 from ballserver.rules.game import Stage
 from host_tools.audit import winners, wording
+from host_tools.audit.recall import at_table
 from host_tools.audit.recall.chronicle import Story
 from host_tools.audit.wording import awards, counted, party
 
@@ -16,16 +17,7 @@ def answer(story: Story, account: str) -> list[str]:
     game, entrant = story.game, story.replay.entrants.get(account)
     if entrant is None:
         return [wording.sentence(f"{party(account)} bought no cards in game {game.id}.")]
-    paid = (
-        f"was paid {dollars(entrant.prize_cents)}" if entrant.prize_cents else "was paid no prize"
-    )
-    said = [f"{party(account)} played {counted(entrant.cards, 'card')} and {paid}."]
-    if account in game.hands and game.closed:
-        said += _of_stages(story, account)
-        hand = game.hands[account]
-        if hand.table_settled and payouts.slept_table(game, hand):
-            lost = awards(payouts.table_wins(game, hand))
-            said.append(f"It never daubed. Had it, the table would have paid {lost}.")
+    said = [*(at_table.answer if game.rules.at_table else _of_cards)(story, account)]
     if any(win.held for hand in game.hands.values() for win in hand.wins if win.account == account):
         said.append("The prize had to be reported for tax, so it was held for the cashier to pay.")
     if game.void:
@@ -34,6 +26,18 @@ def answer(story: Story, account: str) -> list[str]:
     if drops := sum(each.kind == "link" and account in each.accounts for each in moments):
         said.append(f"The timeline has {counted(drops, 'event')} at its terminal, marked with !.")
     return [wording.sentence(each) for each in said]
+
+
+def _of_cards(story: Story, account: str) -> Iterator[str]:
+    game, entrant = story.game, story.replay.entrants[account]
+    paid = dollars(entrant.prize_cents) if entrant.prize_cents else "no prize"
+    yield f"{party(account)} played {counted(entrant.cards, 'card')} and was paid {paid}."
+    if account in game.hands and game.closed:
+        yield from _of_stages(story, account)
+        hand = game.hands[account]
+        if hand.table_settled and payouts.slept_table(game, hand):
+            lost = awards(payouts.table_wins(game, hand))
+            yield f"It never daubed. Had it, the table would have paid {lost}."
 
 
 def _of_stages(story: Story, account: str) -> Iterator[str]:

@@ -4,9 +4,7 @@ The setting is the rules, terminals, linked halls and restarts (`SETTING`). Reca
 """
 
 import copy
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 
 from ballserver.game.circuit import Circuit
 from ballserver.game.game import Card, Game, award_title
@@ -22,8 +20,9 @@ from ballserver.rules import plain, wild
 from ballserver.rules.game import Pattern, Rules
 from ballserver.rules.perm import Perm
 from host_tools.audit import winners, wording
-from host_tools.audit.recall import telling
+from host_tools.audit.recall import at_table, telling
 from host_tools.audit.recall.replay import Entrant, Moment, MomentKind, Replay, ShownCard
+from host_tools.audit.recall.replay import Story as Story
 
 SETTING = tuple(
     kind
@@ -31,13 +30,6 @@ SETTING = tuple(
     if issubclass(kind, fleet.TerminalEntry | hall.RulesPublished | hall.HallStarted)
     or issubclass(kind, linked.HallPaired | linked.HallParted)
 )
-
-
-@dataclass
-class Story:
-    game: Game
-    replay: Replay
-    table_wins: Counter[str] = field(default_factory=Counter)
 
 
 class Chronicle:
@@ -105,6 +97,7 @@ class Chronicle:
             line=self._line,
             started=self._time,
             ended=self._time,
+            at_table=bool(game.rules.at_table),
         )
         self.stories[game.id] = Story(game, replay)
         return replay
@@ -112,7 +105,9 @@ class Chronicle:
     def _end(self, story: Story) -> Story:
         game = story.game
         self._show_bingos(story)
-        if self._focus in game.hands:
+        if game.rules.at_table:
+            at_table.show_hands(story)
+        elif self._focus in game.hands:
             for card in game.cards_of(game.hands[self._focus]):
                 _shown(story, card)
         story.replay.calls = game.calls
@@ -139,7 +134,8 @@ class Chronicle:
                 replay.status = "played"
         game.apply(entry, Tree())
         replay.ended = entry.time
-        for kind, what, concerned in telling.of_game(replay, game, entry):
+        of_table = at_table.follow(story, entry) if game.rules.at_table else ()
+        for kind, what, concerned in (*telling.of_game(replay, game, entry), *of_table):
             self._tell(story, kind, what, concerned)
 
     def _see_sale(self, story: Story, sale: games.CardsSold) -> None:
@@ -154,8 +150,13 @@ class Chronicle:
             entrant.terminals.append(sale.terminal)
 
     def _see_transfer(self, transfer: Transfer) -> None:
-        kind, _, game_id = transfer.source.partition(":")
-        story = self.stories.get(game_id) if kind == "game" else None
+        story, pot = self._story_of(transfer.source), accounts.kind_of(transfer.source) == "pot"
+        if story and transfer.reason == "carry":
+            carried = f"{dollars(transfer.cents)} carried in {wording.party(transfer.target)}"
+            self._tell(story, "money", carried)
+        if pot and (winning := self._story_of(transfer.target)):
+            brought = f"{dollars(transfer.cents)} came from {wording.party(transfer.source)}"
+            self._tell(winning, "money", brought)
         if story and (account := _payee(transfer.target)) in story.replay.entrants:
             entrant = story.replay.entrants[account]
             if transfer.reason == "prize":
@@ -164,6 +165,10 @@ class Chronicle:
                 entrant.stake_cents -= transfer.cents
             paid = f"{dollars(transfer.cents)} paid to {wording.party(transfer.target)}"
             self._tell(story, "money", f"{paid} ({transfer.reason})", (account,))
+
+    def _story_of(self, account: str) -> Story | None:
+        kind, _, game_id = account.partition(":")
+        return self.stories.get(game_id) if kind == "game" else None
 
     def _see_terminal(self, entry: fleet.TerminalEntry) -> None:
         if isinstance(entry, fleet.SeatTaken):
@@ -207,7 +212,8 @@ class Chronicle:
     def _tell(
         self, story: Story, kind: MomentKind, what: str, concerned: tuple[str, ...] = ()
     ) -> None:
-        words, balls = wording.sentence(what), len(story.game.calls)
+        game, words = story.game, wording.sentence(what)
+        balls = game.felt.calls if game.felt else len(game.calls)
         story.replay.moments.append(Moment(self._line, self._time, kind, words, balls, concerned))
 
 

@@ -20,7 +20,7 @@ from host_tools.audit.recall.replay import Replay, ShownCard
 from host_tools.audit.recall.sources import Source, open_source
 
 _WIDTH = 100
-_MARKS = {"claim": ">", "link": "!", "prize": "$", "money": "$"}
+_MARKS = {"claim": ">", "move": ">", "link": "!", "prize": "$", "money": "$"}
 
 
 class Question(Struct, frozen=True, kw_only=True):
@@ -94,9 +94,24 @@ def text(recalled: Recalled) -> Iterator[str]:
         notes = "; ".join([wording.party(card.account), *card.notes])
         yield "\n" + wording.printable(f"{'Chip' if card.spot else 'Card'} {card.number}: {notes}")
         yield from _grid(replay, card, set(recalled.marked))
+    yield from map(wording.printable, _table(replay))
     if recalled.nearby:
         yield ""
         yield wording.printable(f"Its other games about then: {wording.listed(recalled.nearby)}")
+
+
+def _table(replay: Replay) -> Iterator[str]:
+    if replay.hands:
+        yield from ("", "Hands at the end, from the dealer's left: (called)")
+    for hand in replay.hands:
+        cards = zip(hand.cards, hand.covered_on, strict=True)
+        shown = "".join(f"{card.join('()' if call else '  '):>6}" for card, call in cards)
+        yield f"{shown}   {', '.join([wording.party(hand.account), *hand.notes])}"
+    if replay.rounds:
+        yield from ("", "Points in each round, and in all")
+    for account, rounds in replay.rounds.items():
+        shown = "".join(f"{points:>5}" for points in rounds)
+        yield f"{shown}  = {sum(rounds):>4}   {wording.party(account)}"
 
 
 def _grid(replay: Replay, card: ShownCard, marked: set[int]) -> Iterator[str]:

@@ -1,13 +1,20 @@
 """One game as it is shown again, on the command line or in the report."""
 
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
 
+from ballserver.game.game import Game
+from ballserver.journal.entries.tables import MoveMade
 from ballserver.rules.cards import Layout
 from ballserver.rules.wild import Call
 
-MomentKind = Literal["game", "sale", "ball", "correction", "claim", "link", "prize", "money"]
+MomentKind = Literal[
+    "game", "sale", "ball", "correction", "claim", "link", "prize", "money", "turned", "move"
+]
+Told = tuple[MomentKind, str, tuple[str, ...]]
 
 
 class Moment(Struct, frozen=True, omit_defaults=True):
@@ -16,7 +23,7 @@ class Moment(Struct, frozen=True, omit_defaults=True):
     kind: MomentKind
     what: str
     balls: int
-    """How many balls were out by then."""
+    """How many balls were out by then, or at a table how many calls."""
     accounts: tuple[str, ...] = ()
     """Whom it concerns. Empty for everyone."""
 
@@ -29,6 +36,14 @@ class ShownCard(Struct):
     notes: list[str] = []
     squares: int = 0
     """The shapes that it made, one bit a square."""
+
+
+class ShownHand(Struct):
+    account: str
+    cards: list[str]
+    covered_on: list[int]
+    """The call that covered each card, or 0."""
+    notes: list[str]
 
 
 class Entrant(Struct):
@@ -55,9 +70,26 @@ class Replay(Struct, kw_only=True):
     cards: dict[int, ShownCard] = {}
     """Those that won or could have."""
     moments: list[Moment] = []
+    at_table: bool = False
+    turned: list[list[str]] = []
+    """Each call's playing card, after any repeats that it replaced."""
+    hands: list[ShownHand] = []
+    """From the dealer's left. There are none until the decks are revealed."""
+    rounds: dict[str, list[int]] = {}
+    """BINO's score sheet."""
 
     def ball_name(self, ball: int) -> str:
         if 0 < ball <= len(self.words):
             return self.words[ball - 1]
         column = (ball - 1) // 15
         return f"{self.layout.letters[column : column + 1]}{ball}"
+
+
+@dataclass
+class Story:
+    game: Game
+    replay: Replay
+    table_wins: Counter[str] = field(default_factory=Counter)
+    decks: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """What each reveal lists. A story has no book, so its game can't recompute the order."""
+    timed_out: list[MoveMade] = field(default_factory=list)

@@ -7,10 +7,8 @@ from ballserver.journal.entries import draws, fleet, games, linked
 from ballserver.journal.entries.base import GameEntry
 from ballserver.ledger.money import dollars
 from host_tools.audit import wording
-from host_tools.audit.recall.replay import MomentKind, Replay
+from host_tools.audit.recall.replay import MomentKind, Replay, Told
 from host_tools.audit.wording import awards, counted, party
-
-Told = tuple[MomentKind, str, tuple[str, ...]]
 
 _CLAIMED = {
     games.PLAYER: "pressed and claimed",
@@ -34,14 +32,19 @@ def of_game(replay: Replay, game: Game, entry: GameEntry) -> Iterator[Told]:
             where = f"at terminal {entry.terminal}" if entry.terminal else f"from {entry.by}"
             cost = dollars(entry.price_cents * len(entry.cards))
             bought = f"bought {what or wording.cards(entry.cards)} for {cost} {where}"
-            yield _about("sale", entry.account, bought)
+            seated = f"took a seat{f' for {cost}' * bool(entry.price_cents)} {where}"
+            yield _about("sale", entry.account, seated if replay.at_table else bought)
         case games.CardsReturned():
-            yield _about("sale", entry.account, f"returned its cards ({entry.reason})")
+            returned = "gave up its seat" if replay.at_table else "returned its cards"
+            yield _about("sale", entry.account, f"{returned} ({entry.reason})")
+        case games.GameClosed() if replay.at_table:
+            yield "game", f"Seats closed with {counted(len(game.hands), 'player')}", ()
         case games.GameClosed():
             sold = f"{counted(len(game.cards), 'card')} and {counted(len(game.hands), 'player')}"
             yield "game", f"Sales closed with {sold}", ()
         case draws.DrawSealed() if game.draws[entry.draw].decides != "card":
-            yield "game", f"Draw sealed, with {'its' if entry.witness else 'no'} witness", ()
+            draw = f"Deck {game.draws[entry.draw].card}" if replay.at_table else "Draw"
+            yield "game", f"{draw} sealed, with {'its' if entry.witness else 'no'} witness", ()
         case linked.MemberEntered():
             entered = f"Hall {entry.word.member} entered {counted(len(entry.word.cards), 'card')}"
             yield "game", entered, ()

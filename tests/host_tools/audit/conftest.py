@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from tests.host_tools.audit.dishonest import WITNESS_KEY, Crook, Floor
+from tests.tables import Stacker
 
 
 @pytest.fixture
@@ -38,3 +39,9 @@ def evening(tmp_path_factory):
 @pytest.fixture
 def copy(evening, tmp_path):
     return shutil.copytree(evening.out, tmp_path / "copy")
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    """The tops of the next decks to be shuffled."""
+    return Stacker(monkeypatch).tops

@@ -13,6 +13,8 @@ from ballserver.journal.keys import Signer
 from ballserver.refusal import Refusal
 from host_tools.audit import Trust, audit
 from tests.halls import Bench, open_any, sell_to_all
+from tests.halls import game as rules_of
+from tests.tables import Hand
 
 WITNESS = Signer("witness.example", bytes(range(32)))
 WITNESS_KEY = WITNESS.verifier.public_key.hex()
@@ -64,6 +66,12 @@ class Floor(Bench):
         game = self.sell(name)
         self.play_out(game)
         return game
+
+    def deal(self, name, **table):
+        """A hand for the first three players. Account 1 is on the dealer's left."""
+        if self.state.lineup.session is None:
+            self.open_session(rules_of(name, **{"table": table} if table else {}))
+        return Hand(self, self.players[:3])
 
     def play_to_ball(self, game, count):
         while len(game.calls) < count:

@@ -27,6 +27,12 @@ def test_good_orders_are_vouched_for_and_a_forged_one_is_still_found(crook, chec
     assert sum(b"/order" in message for message in checked_here) == 1
 
 
+def test_moves_at_a_table_are_vouched_for_too(floor, checked_here):
+    floor.deal("sixty-six").act("bet fold fold")
+    assert floor.audit().counts.signatures == 7
+    assert len(checked_here) == 1
+
+
 def test_a_voucher_is_good_only_for_the_key_that_the_audit_itself_holds(evening, checked_here):
     journal, ahead = evening.out / "journal.jsonl", lookahead.Lookahead()
     line, sale = next(evening.hall.store.entries(games.CardsSold))

@@ -65,6 +65,16 @@ def test_history_gives_the_whole_order_of_each_revealed_draw_of_that_size(hall):
     assert list(history.orders(hall.out, 90)) == []
 
 
+def test_decks_are_draws_of_their_own_size_and_stay_out_of_the_balls(hall):
+    hall.open_session("line", "card-bingo", "high-low", repeat=True)
+    called = hall.play("card-bingo").balls
+    hall.play("line"), hall.play("high-low")
+    out = hall.export(hall.out)
+    orders = {size: list(history.orders(out, size)) for size in (75, 52, 104)}
+    assert [len(each) for each in orders.values()] == [1, 2, 1]
+    assert list(orders[52][0][: len(called)]) == called
+
+
 def test_history_that_does_not_recompute_or_is_cut_is_refused(hall):
     hall.play()
     journal = hall.export(hall.out) / "journal.jsonl"

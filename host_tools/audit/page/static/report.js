@@ -14,6 +14,7 @@ const local = (time) => clock.format(new Date(time));
 const dollars = (cents) => (cents / 100).toLocaleString("en-US", { style: "currency", currency: "USD" });
 const counted = (count, noun) => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (items, key) => items.reduce((total, item) => total + item[key], 0);
+const steps = (game) => (game.at_table ? game.turned : game.calls).length;
 const party = (account) => account.replace("player:", "account ").replace("paper:", "walk-in ");
 
 function element(tag, className, ...children) {
@@ -75,7 +76,7 @@ function applyFilters() {
 function gameRow({ game, entrants }) {
   const open = element("button", "", game.game);
   open.addEventListener("click", () => openReplay(game));
-  const figures = [Object.keys(game.entrants).length, game.calls.length,
+  const figures = [Object.keys(game.entrants).length, steps(game),
     dollars(sum(entrants, "stake_cents")), dollars(sum(entrants, "prize_cents"))];
   return element("tr", "", element("td", "", open), element("td", "t", local(game.started)),
     element("td", "", game.title), element("td", "", game.status),
@@ -94,30 +95,55 @@ function openReplay(game) {
   pause();
   $("replay").hidden = false;
   $("replay-title").textContent = `Replay of game ${game.game}: ${game.title}, ${local(game.started)}`;
-  $("ball").max = game.calls.length;
-  showBall(game.calls.length);
+  $("controls").hidden = game.at_table && !steps(game);
+  $("ball").max = steps(game);
+  showBall(steps(game));
   $("replay").scrollIntoView();
 }
 
 function showBall(wanted) {
   const game = replaying;
-  const out = Math.max(0, Math.min(wanted, game.calls.length));
+  const out = Math.max(0, Math.min(wanted, steps(game)));
+  $("ball").value = out;
+  (game.at_table ? showTable : showCards)(game, out);
+  const f = readFilters();
+  const accounts = new Set(entrantsOf(f, game).map(([account]) => account));
+  const told = game.moments.filter((moment) => moment.accounts?.some((account) => accounts.has(account)) ?? true);
+  $("moments").replaceChildren(...told.map((moment) => element("tr",
+    moment.balls > out && out < steps(game) ? "to-come" : moment.kind,
+    element("td", "n", moment.line), element("td", "t", local(moment.time).slice(11)), element("td", "", moment.what))));
+}
+
+function showCards(game, out) {
   const calls = game.calls.slice(0, out);
   const marked = new Set([0, ...game.given, ...calls.flatMap(([ball, , , wild]) => [ball, ...(wild ?? [])])]);
   const [ball, count] = calls.at(-1) ?? [];
-  $("ball").value = out;
   $("position").textContent = out
     ? `${out} of ${counted(game.calls.length, "ball")} out. Call ${count}: ${ballName(game, ball)}.`
     : "No ball is out.";
   $("balls").replaceChildren(...game.calls.map(([number, , passed], at) => element("li",
     at >= out ? "to-come" : `${at === out - 1 ? "latest" : ""} ${passed ? "passed-over" : ""}`, ballName(game, number))));
   $("cards").replaceChildren(...Object.values(game.cards).map((card) => cardFigure(game, card, marked)));
-  const f = readFilters();
-  const accounts = new Set(entrantsOf(f, game).map(([account]) => account));
-  const told = game.moments.filter((moment) => moment.accounts?.some((account) => accounts.has(account)) ?? true);
-  $("moments").replaceChildren(...told.map((moment) => element("tr",
-    moment.balls > out && out < game.calls.length ? "to-come" : moment.kind, element("td", "n", moment.line),
-    element("td", "t", local(moment.time).slice(11)), element("td", "", moment.what))));
+}
+
+function showTable(game, out) {
+  $("position").textContent = steps(game) ? `${out} of ${counted(steps(game), "call")} made.` : "";
+  $("balls").replaceChildren(...game.turned.flatMap((call, at) => call.map((card, place) => playingCard("li", card,
+    at >= out ? "to-come" : place < call.length - 1 ? "passed-over" : at === out - 1 ? "latest" : ""))));
+  const hands = game.hands.map((hand) => element("figure", "hand",
+    ...hand.cards.map((card, at) => playingCard("i", card, hand.covered_on[at] && hand.covered_on[at] <= out ? "covered" : "")),
+    element("figcaption", "", element("b", "", party(hand.account)), element("span", "", hand.notes.join(", ")))));
+  $("cards").replaceChildren(...hands, scoreSheet(Object.entries(game.rounds)));
+}
+
+const playingCard = (tag, name, state) => element(tag, `playing ${/[DH]/.test(name) ? "red" : ""} ${state}`,
+  name.replace(/[CDHS]/, (suit) => "♣♦♥♠"["CDHS".indexOf(suit)]));
+
+function scoreSheet(players) {
+  if (!players.length) return "";
+  const row = (tag, name, cells) => element("tr", "", element(tag, "", name), ...cells.map((cell) => element(tag, "n", cell)));
+  return element("table", "", row("th", "Player", [...players[0][1].map((_, at) => `Round ${at + 1}`), "Total"]),
+    ...players.map(([account, rounds]) => row("td", party(account), [...rounds, rounds.reduce((a, b) => a + b, 0)])));
 }
 
 function cardFigure(game, card, marked) {
@@ -146,11 +172,11 @@ function pause() {
 
 function step(balls) {
   showBall($("ball").valueAsNumber + balls);
-  if ($("ball").valueAsNumber === replaying.calls.length) pause();
+  if ($("ball").valueAsNumber === steps(replaying)) pause();
 }
 
 function play() {
-  if ($("ball").valueAsNumber === replaying.calls.length) showBall(0);
+  if ($("ball").valueAsNumber === steps(replaying)) showBall(0);
   $("play").textContent = "Pause";
   timer = setInterval(step, BALL_MS, 1);
 }
