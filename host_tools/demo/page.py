@@ -45,7 +45,10 @@ class Verdict(Struct, frozen=True):
 
 
 @asynccontextmanager
-async def serving_page(server: Server, seats: list[Seat], address: Address) -> AsyncIterator[str]:
+async def serving_page(
+    server: Server, seats: list[Seat], address: Address, at_table: bool = False
+) -> AsyncIterator[str]:
+    """A table deals itself, so its page has no caller's desk."""
     if not address.is_loopback:
         fix = "Give a port alone, and use `hardway serve` for a hall that others can reach."
         raise Refusal(
@@ -54,7 +57,7 @@ async def serving_page(server: Server, seats: list[Seat], address: Address) -> A
     console = Console(server, Config(console=str(address)))
     password = await _hire(server)
     terminals = emulator.router({f"seat-{seat.number}": seat.terminal for seat in seats})
-    routes = _routes(seats, password).router
+    routes = _routes(seats, password, at_table).router
     routes.include_router(terminals, prefix="/emulator")
     async with serving_console(console, routes) as url:
         print(f"Staff logins: {STAFF} and {SECOND}, both with the password {password}")
@@ -75,7 +78,7 @@ async def _hire(server: Server) -> str:
     return password
 
 
-def _routes(seats: list[Seat], password: str) -> Routes:
+def _routes(seats: list[Seat], password: str, at_table: bool) -> Routes:
     routes = Routes("", prefix="")
     template = pages.TEMPLATES.from_string((STATIC / "demo.html").read_text(encoding="utf-8"))
 
@@ -84,7 +87,8 @@ def _routes(seats: list[Seat], password: str) -> Routes:
         own = visit.sign_in if visit.login == STAFF else None
         sign_in = own or visit.console.sign_ins.begin(visit.state.staff, STAFF)
         logins = {"login": STAFF, "second": SECOND, "password": password, "pin": PIN}
-        page = pages.page(replace(visit, sign_in=sign_in), template, 200, seats=seats, **logins)
+        signed_in = replace(visit, sign_in=sign_in)
+        page = pages.page(signed_in, template, 200, seats=seats, at_table=at_table, **logins)
         return with_cookie(visit, page, sign_in)
 
     @routes.get("/demo.js", "anyone")

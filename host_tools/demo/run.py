@@ -59,13 +59,16 @@ async def headless(plan: Plan, games: int) -> Summary:
 
 
 async def with_page(plan: Plan, listen: str) -> None:
-    """Seat 1 is the newcomer's. The first game waits for them, and later ones wait a while."""
+    """Seat 1 is the newcomer's. The first game waits for them, and later ones wait a while.
+
+    A table always waits, since nobody can join one that has begun.
+    """
     from host_tools.demo.page import serving_page
 
     address = Address.parse(listen)
     async with (
         room(plan, scripted_from=1, reaction_s=REACTION_S) as (server, seats, programme),
-        serving_page(server, seats, address) as url,
+        serving_page(server, seats, address, bool(programme.games[0].at_table)) as url,
     ):
         staff, rules = Staff(server, seats, WATCHABLE), programme.games[0]
         print(f"Play at {url}\nCtrl-C stops everything.", flush=True)
@@ -86,12 +89,14 @@ async def with_page(plan: Plan, listen: str) -> None:
             await until_bought(staff, staff.sell(rules, seats[1:]), NEWCOMER_WAIT_S)
             await staff.play()
             await asyncio.sleep(WATCHABLE.pause_s)
-            wait_s = NEWCOMER_WAIT_S
+            if not rules.at_table:
+                wait_s = NEWCOMER_WAIT_S
 
 
 @asynccontextmanager
 async def room(plan: Plan, scripted_from: int, reaction_s: float) -> AsyncIterator[Room]:
-    programme = programme_for(Catalogue(plan.path), plan.game or "regular", plan.terminals)
+    game, watched = plan.game or "regular", bool(scripted_from)
+    programme = programme_for(Catalogue(plan.path), game, plan.terminals, watched)
     async with AsyncExitStack() as stack:
         hall = demo_hall(plan.path)
         witness = stack.enter_context(local_witness(plan.path / "demo" / "witness", hall))

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ballserver.ledger import accounts
+from host_tools.demo import manners
 from host_tools.emulator.terminal import EmulatedTerminal
-from host_tools.players.policy import Goal, next_press
+from host_tools.players.policy import Goal, Screen, next_press
 
 _LOOK_AGAIN_S = 0.05
 
@@ -18,6 +19,8 @@ class Seat:
         self.account = accounts.player(account_number)
         self.failure: Exception | None = None
         self._goal = self._resting = Goal(cards=0, keep_buying=False, seat=number)
+        self._manners = manners.Manners(number)
+        self._leaving = ""
 
     def buy(self, title: str, cards: int) -> None:
         self._goal = replace(self._resting, offer=title, cards=cards, keep_buying=True)
@@ -26,9 +29,17 @@ class Seat:
         """Play the cards that are held, and buy no more."""
         self._goal = self._resting
 
+    def leave(self, game: str) -> None:
+        """Give that game of BINO up, after the hand in play."""
+        self._leaving = game
+
     @contextmanager
     def scripted(self, reaction_s: float) -> Iterator[None]:
-        """The player knows only what the screen shows, and acts only through the buttons."""
+        """The player knows only what the screen shows, and acts only through the buttons.
+
+        With no reaction time, nobody is watching: it makes no allowance for people in a race, and
+        moves its terminal's clock past the moments in which keys are hidden.
+        """
         leaving = threading.Event()
         thread = threading.Thread(target=self._play, args=(leaving, reaction_s), daemon=True)
         thread.start()
@@ -42,7 +53,7 @@ class Seat:
         try:
             while not leaving.is_set():
                 screen = self.terminal.describe()
-                button = next_press(screen, self._goal) if screen else None
+                button = self._choose(screen, bool(reaction_s)) if screen else None
                 if button is None:
                     self.terminal.wait_for_change(screen, _LOOK_AGAIN_S)
                 else:
@@ -50,3 +61,13 @@ class Seat:
                     leaving.wait(reaction_s)
         except Exception as error:
             self.failure = error
+
+    def _choose(self, screen: Screen, watched: bool) -> int | None:
+        leaving = screen["screen"] == "bino" and screen["body"]["game"] == self._leaving
+        if leaving and screen["body"]["phase"] == "review":
+            return manners.leave(screen)
+        button = next_press(screen, self._goal)
+        if button is None and not watched and (idle_ms := self._manners.idle_ms(screen)):
+            self.terminal.skip(idle_ms)
+        polite = watched and not leaving and button is not None
+        return None if polite and self._manners.holds_back(screen) else button

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from ballserver.game.lineup import Lineup
 from ballserver.hall.commands import Command, caller, cashier, manager
 from ballserver.hall.hall import Turn
 from ballserver.journal.entries.games import CardsSold
+from ballserver.journal.entries.tables import MoveMade
 from ballserver.refusal import Refusal
 from ballserver.rules.game import Rules
 from ballserver.rules.programme import Programme
@@ -38,6 +40,7 @@ class Staff:
         self.bought: dict[str, Game] = {}
         """The game that each account has bought into this round."""
         self._round: dict[str, Game] = {}
+        self._sales: Counter[str] = Counter()
         server.listeners.append(self._note_sales)
 
     @property
@@ -48,18 +51,27 @@ class Staff:
     async def open(self, programme: Programme) -> None:
         """Any game that an earlier run left in play is finished first, from the same ball."""
         await ask(self._server, caller.SetCalling("automatic", 0))
-        await self.call_until(lambda: not any(game.closed for game in self._lineup.games.values()))
+        await self._finish_games()
         await self.close()
+        await self._finish_games()
         await ask(self._server, manager.OpenSession(programme))
         own_ms = programme.games[0].balls.pace_ms
         await ask(self._server, caller.SetCalling("automatic", min(own_ms, self._tempo.ball_ms)))
+
+    async def _finish_games(self) -> None:
+        """A table would wait out every turn of a player whom this run has no terminal for."""
+        here = {seat.account for seat in self._seats}
+        for game in list(self._lineup.games.values()):
+            if game.rules.at_table and game.closed and not here >= game.hands.keys():
+                await self._try(caller.VoidGame(game.id, "A player did not come back"))
+        await self.call_until(lambda: not any(game.closed for game in self._lineup.games.values()))
 
     async def close(self) -> None:
         if self._lineup.session:
             await ask(self._server, manager.CloseSession())
 
     async def top_up(self, rules: Rules) -> None:
-        needed_cents = max(_CARDS) * rules.sales.prices_cents[0]
+        needed_cents = max(max(_CARDS) * rules.sales.prices_cents[0], rules.most_cents)
         for seat in self._seats:
             if self._server.hall.state.ledger[seat.account] < needed_cents:
                 cents = max(_DEPOSIT_CENTS, needed_cents)
@@ -70,7 +82,9 @@ class Staff:
 
     def sell(self, rules: Rules, seats: list[Seat]) -> list[Seat]:
         """Have these players buy, as many of them as the game has room for. Returns those."""
-        if rules.sales.schedule == "programme" and rules.sales.most_players:
+        if rules.at_table:  # There is one table, so those for whom it has no room take turns.
+            seats = sorted(seats, key=lambda seat: self._sales[seat.account])
+        if (rules.at_table or rules.sales.schedule == "programme") and rules.sales.most_players:
             seats = seats[: rules.sales.most_players - len(self._seats) + len(seats)]
         for seat in seats:
             if seat.account not in self.bought:
@@ -134,7 +148,11 @@ class Staff:
         for entry in turn.entries:
             if isinstance(entry, CardsSold) and entry.account in seats:
                 self.bought[entry.account] = turn.games[entry.game]
+                self._sales[entry.account] += 1
                 seats[entry.account].rest()
+            elif isinstance(entry, MoveMade) and entry.move == "leave":
+                for seat in self._seats:  # or the person who left would wait long for another game
+                    seat.leave(entry.game)
 
     def _check_health(self, idle_s: float) -> None:
         if failure := next((seat.failure for seat in self._seats if seat.failure), None):

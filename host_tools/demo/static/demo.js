@@ -7,14 +7,37 @@ import { act, button, dialog } from "/static/parts/forms.js";
 import { h, render } from "/static/parts/view.js";
 
 const own = document.querySelector("hardway-terminal[keyboard]");
-const { account, pin } = own.dataset;
+const { account, pin, table } = own.dataset;
 const press = (key) => h("kbd", key);
+
+function atCards(keys) {
+  if (keys.includes("LOBBY")) return "The cards are dealt when everyone has sat down.";
+  const choices = [1, 2, 3].map((at) => keys[at] && [" ", press(at + 1), ` ${keys[at]} `]);
+  return keys[3] ? ["Your move:", choices] : "Calls cover your cards. Cover them all to win.";
+}
+
+function atBino(keys) {
+  const hints = {
+    PICK: ["Move with ", press(2), " and ", press(3), ", and lay a card with ", press(4), "."],
+    "SLAP!": ["Press ", press(4), " to slap, or ", press(1), " to take a card back."],
+    NEXT: ["Read the working, then press ", press(4), " for the next hand."],
+  };
+  return hints[keys[3]] ?? "Red is 1, black is 0. You score the difference.";
+}
 
 function hint({ screen, keys = [] }) {
   const signIn = `Sign in as account ${account} with PIN ${pin}, or let the cashier assign the seat.`;
   const hints = {
-    lobby: ["This one is yours. Press ", press(4), " to buy cards, by key or by mouse."],
-    buy: ["Choose with ", press(2), " and ", press(3), ", then press ", press(4), "."],
+    lobby: [
+      "This one is yours. Press ",
+      press(4),
+      ` to ${table ? "join the table" : "buy cards"}, by key or by mouse.`,
+    ],
+    buy: table
+      ? ["Press ", press(4), " again to take your seat."]
+      : ["Choose with ", press(2), " and ", press(3), ", then press ", press(4), "."],
+    table: atCards(keys),
+    bino: atBino(keys),
     pick: ["Move with ", press(2), " and ", press(3), ", and pick with ", press(4), "."],
     play: keys[3]
       ? ["Press ", press(4), ` for ${keys[3]}.`]
