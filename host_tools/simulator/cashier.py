@@ -1,6 +1,6 @@
 """The cashier: moves money and players about during the storm, and pays everyone at the close."""
 
-from ballserver.hall.commands import Command, cashier, paper, seats
+from ballserver.hall.commands import Command, cashier, fleet, paper, seats
 from ballserver.hall.holders import Winner
 from ballserver.hall.state import State
 from ballserver.ledger import accounts
@@ -42,12 +42,32 @@ def _errand(desk: Desk, state: State, number: int) -> list[Command]:
     balance_cents, roll = state.ledger[account], chance.random()
     if state.ledger[accounts.held(account)]:
         return [cashier.ReleaseHandpay(number, _WINNER, id=desk.new_id())]
+    if _only_tables(state) and state.lineup.games_of(account) and chance.random() < 0.2:
+        return _change_places(state, number, chance.randint(1, len(state.fleet.accounts)))
     if roll < 0.5 or balance_cents < 500:
         return [cashier.Deposit(desk.new_id(), number, chance.randint(1, 5000))]
     if roll < 0.8:  # Sometimes every cent, in a race with the player's own order, or a cent more.
-        cents = chance.choice((chance.randint(1, 500), balance_cents, balance_cents + 1))
+        free_cents = balance_cents - state.reserved_cents(account)
+        cents = chance.choice((chance.randint(1, 500), balance_cents, free_cents, free_cents + 1))
         return [cashier.CashOut(desk.new_id(), number, cents)]
     if roll < 0.9 and (games := state.lineup.games_of(account)):
         return [cashier.ReturnCards(number, games[0].id, "A change of mind")]
     leave = seats.ReleaseSeat(number) if roll < 0.95 else cashier.CashOut(desk.new_id(), number)
-    return [leave, seats.AssignSeat(number, f"T{number}")]
+    return [leave, seats.AssignSeat(number, _serial(state, number))]
+
+
+def _only_tables(state: State) -> bool:
+    """Elsewhere a move would put an attentive account in a sleepy player's hands."""
+    return all(rules.at_table for rules in state.lineup.rules.values())
+
+
+def _change_places(state: State, number: int, other: int) -> list[Command]:
+    """The hall retires a terminal that is off the link as its player moves, so it is put back."""
+    here, there = _serial(state, number), _serial(state, other)
+    moves = [seats.AssignSeat(number, there), seats.AssignSeat(other, here)]
+    return [seats.ReleaseSeat(other), moves[0], fleet.SetTerminal(here), moves[1]]
+
+
+def _serial(state: State, number: int) -> str:
+    terminal = state.fleet.terminal_of(accounts.player(number))
+    return terminal.serial if terminal else f"T{number}"

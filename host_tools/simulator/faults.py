@@ -20,6 +20,8 @@ class Fault(StrEnum):
     WITNESS_AWAY = "witness-away"
     WITNESS_UNHEARD = "witness-answer-lost"
     REPEAT = "desk-request-repeated"
+    STALL = "player-stalled"
+    CLOSING = "session-closed"
 
 
 HIGHEST_RATES = {
@@ -44,4 +46,8 @@ HIGHEST_RATES = {
     Fault.WITNESS_UNHEARD: 0.3,
     # For each request at a desk.
     Fault.REPEAT: 0.5,
+    # For each look at a table of playing cards.
+    Fault.STALL: 0.03,
+    # For each second or so, where there is such a table.
+    Fault.CLOSING: 0.1,
 }

@@ -20,6 +20,7 @@ from host_tools.simulator.checks import Checks
 from host_tools.simulator.clock import VirtualLoop
 from host_tools.simulator.desk import Desk
 from host_tools.simulator.house import House
+from host_tools.simulator.manager import manage
 from host_tools.simulator.plan import plan
 from host_tools.simulator.player import Player
 from host_tools.simulator.premises import Premises
@@ -72,10 +73,12 @@ class _Evening:
         world.start(self._house.run())
         world.start(caller.call(desk))
         serving = world.start(cashier.serve(desk, len(self._stations)))
+        managing = world.start(manage(desk, self._plan.programme))
         await self._storm()
         world.stormy = False
         world.note("storm", "is over")
         await self._until(serving.done, "The cashier was never answered.")
+        await self._until(managing.done, "The manager was never answered.")
         await self._until(checks.is_settled, "A game never settled.")
         await self._until(self._is_quiet, "A terminal never came back, or never had its answer.")
         await self._close()
@@ -111,7 +114,10 @@ class _Evening:
         games = self._plan.programme.games
         on_floor = all(game.sales.schedule == "programme" for game in games)
         hands = len(self._stations) * (len(games) if on_floor else _MOST_GAMES)
-        while self._world.loop.ms() < _LONGEST_STORM_MS and not self.checks.has_played(hands):
+        carries = any(game.table and game.table.carries for game in games)
+        while self._world.loop.ms() < _LONGEST_STORM_MS:
+            if self.checks.has_played(hands) and not carries:  # A pot takes some hands to be won.
+                return
             await asyncio.sleep(0.5)
 
     async def _close(self) -> None:

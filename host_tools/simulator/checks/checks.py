@@ -12,8 +12,10 @@ from ballserver.hall.requests import Answer
 from firmware.storage.identity import Identity
 from firmware.terminal.seat import Seat
 from host_tools.simulator.checks import agreement
+from host_tools.simulator.checks.deals import Deals
 from host_tools.simulator.checks.draws import Draws
 from host_tools.simulator.checks.money import Fields, Money
+from host_tools.simulator.checks.pots import Pots
 from host_tools.simulator.checks.promises import Promises
 from host_tools.simulator.checks.room import Room
 from host_tools.simulator.checks.tap import Tap
@@ -22,14 +24,22 @@ from host_tools.simulator.world import World
 _LINES = "SELECT body FROM journal WHERE line > ? ORDER BY line"
 _SECRETS = "SELECT key, value FROM records WHERE kind = 'secret' ORDER BY key"
 _POSTED = "SELECT account, balance_cents, max(line) FROM postings GROUP BY account"
-_COUNTED = {"cards.sold": "sales", "ball.called": "balls", "ball.keyed": "balls"}
+_COUNTED = {
+    "cards.sold": "sales",
+    "ball.called": "balls",
+    "ball.keyed": "balls",
+    "hand.dealt": "deals",
+    "move.made": "moves",
+    "pot.returned": "pots returned",
+}
 
 
 class Checks:
     def __init__(self, world: World, database: sqlite3.Connection) -> None:
         self._world, self._database = world, database
         self.money, self.draws, self.room = Money(world), Draws(world), Room()
-        self._promises = Promises(world)
+        self._promises, self._pots = Promises(world), Pots(world, self.money)
+        self._deals = Deals(world, self.draws)
         self._lines: list[bytes] = []
         self._leaves: list[bytes] = []
         self.played: Counter[str] = Counter()
@@ -47,6 +57,7 @@ class Checks:
             self._leaves.append(hashlib.sha256(b"\0" + line).digest())
             self._read(msgspec.json.decode(line))
         self.money.check_commit()
+        self._pots.check_commit()
         self.draws.keep_secret(b"\n".join(lines), "the journal")
 
     def stepped(self, hall: Hall) -> None:
@@ -67,7 +78,8 @@ class Checks:
 
     def agree(self, serial: str, seat: Seat) -> None:
         """The terminal has heard all that the server has to say."""
-        for problem in agreement.differences(self.room, self.money, self.draws, serial, seat):
+        known = self.room, self.money, self.draws
+        for problem in agreement.differences(*known, serial, seat, self._deals):
             self._world.fail("agreement", f"{serial} {problem}")
 
     def has_played(self, hands: int) -> bool:
@@ -90,9 +102,12 @@ class Checks:
         game = entry.get("game", "")
         table = self.room.tables.get(game)
         self.money.read(entry)
+        self._pots.read(entry, table)
         self._promises.read(len(self._lines), entry)
         if table:
             self.draws.read(entry, table.numbers, self._leaves)
+            if table.has_decks:
+                self._deals.read(entry, table.rules)
             if entry["type"] == "game.voided" and table.hands:
                 self.played["voids"] += 1
         for sleeper in entry.get("slept", ()):
@@ -105,17 +120,33 @@ class Checks:
             self.played[f"hands of {table and table.name}"] += 1
         if counted := _COUNTED.get(entry["type"]):
             self.played[counted] += 1
+        if entry["type"] == "move.made" and "order" not in entry:
+            self.played["moves timed out"] += 1
+        if entry.get("reason") == "carried":
+            self.played["carried pots won"] += 1
 
     def _told(self, serial: str, text: bytes) -> None:
         self._world.note(f"to {serial}", text)
         self.draws.keep_secret(text, serial)
         message = msgspec.json.decode(text)
+        account = self.room.places[serial].account
         match message["type"]:
+            case "table":
+                self._deals.check_table(message, account, serial)
+                if message["phase"] != "over":
+                    table = self.room.tables[message["game"]]
+                    self._pots.check_shown(message, table, account, serial)
+            case "deck":
+                self._deals.check_deck(message, serial)
             case "balls":
                 self.draws.check_shown(message["game"], message["at"], message["balls"], serial)
             case "result":
                 result = msgspec.json.decode(message["text"])
-                self.draws.check_shown(result["game"], 0, bytes.fromhex(result["balls"]), serial)
+                game, balls = result["game"], result["balls"]
+                if "hand" in result:
+                    self._deals.check_cards(game, result["hand"], balls, account, serial)
+                else:
+                    self.draws.check_shown(game, 0, bytes.fromhex(balls), serial)
             case "receipt":
                 self._promises.receipted(msgspec.json.decode(message["text"]))
             case "refused" if message["order"]:

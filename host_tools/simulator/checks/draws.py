@@ -23,6 +23,7 @@ class _Draw:
     """In hex, for the balls still to call."""
     order: list[int] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
+    is_deck: bool = False
 
 
 class Draws:
@@ -30,6 +31,9 @@ class Draws:
         self._world = world
         self.balls: defaultdict[str, list[int]] = defaultdict(list)
         """Each game's durable balls."""
+        self.decks: dict[str, list[int]] = {}
+        """The order of each sealed deck of playing cards."""
+        self.revealed: set[str] = set()
         self._draws: defaultdict[str, _Draw] = defaultdict(_Draw)
         self._hidden: dict[bytes, str] = {}
 
@@ -48,12 +52,14 @@ class Draws:
             case "draw.committed":
                 draw = self._draws[entry["draw"]]
                 draw.size, draw.numbers = entry["size"], [n for n in left if n not in balls]
+                draw.is_deck = entry.get("decides") == "deck"
             case "draw.closed":
                 self._draws[entry["draw"]].book = _root(leaves)
             case "draw.sealed":
                 self._seal(entry["draw"], bytes.fromhex(entry["witness"]), entry["chain"])
             case "draw.revealed":
                 draw = self._draws.pop(entry["draw"])
+                self.revealed.add(entry["draw"])
                 for hidden in (draw.secret.hex().encode(), *draw.links):
                     self._hidden.pop(hidden, None)
             case "ball.called":
@@ -85,6 +91,8 @@ class Draws:
         for word in struct.unpack(">256I", _hkdf(draw.secret, salt, b"hardway/v1/draw", 1024)):
             if left and word < 2**32 - 2**32 % len(left):
                 draw.order.append(left.pop(word % len(left)))
+        if draw.is_deck:
+            self.decks[name] = draw.order
         link = _hkdf(draw.secret, salt, b"hardway/v1/chain", 32)
         for ball in reversed(draw.order):
             draw.links.insert(0, link.hex().encode())

@@ -20,7 +20,7 @@ class Money:
         self._world = world
         self.balances: dict[str, int] = {}
         self._owed: Counter[str] = Counter()
-        self._stakes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.stakes: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def read(self, entry: Fields) -> None:
         """A new kind of entry that makes money due needs a case here."""
@@ -33,19 +33,24 @@ class Money:
                 self._owed[entry["account"]] += sign * entry["cents"]
             case "cards.sold":
                 cents = entry["price_cents"] * len(entry["cards"])
-                self._owed[entry["account"]] -= cents
-                self._stakes[entry["game"]][entry["account"]] += cents
+                self._stake(entry["game"], entry["account"], cents)
+            case "move.made":
+                self._stake(entry["game"], entry["account"], entry.get("cents", 0))
             case "cards.returned":
-                self._owed[entry["account"]] += self._stakes[entry["game"]].pop(entry["account"])
-            case "stage.settled" | "table.settled":
+                self._owed[entry["account"]] += self.stakes[entry["game"]].pop(entry["account"])
+            case "pot.returned":
+                self._owed.update({share["account"]: share["cents"] for share in entry["shares"]})
+            case "stage.settled" | "table.settled" | "pot.settled":
+                for penalty in entry.get("penalties", ()):
+                    self._stake(entry["game"], penalty["account"], penalty["cents"])
                 for win in entry["wins"]:
                     self._owed[win["account"]] += win["cents"] + win.get("free_cents", 0)
             case "game.voided":
-                self._owed.update(self._stakes.pop(entry["game"], {}))
+                self._owed.update(self.stakes.pop(entry["game"], {}))
 
     def retire_stake(self, game: str, account: str) -> None:
         """The hand has been played, so a later void of its game returns nothing to it."""
-        del self._stakes[game][account]
+        del self.stakes[game][account]
 
     def check_commit(self) -> None:
         held: Counter[str] = Counter()
@@ -64,13 +69,17 @@ class Money:
     def check_closed(self) -> None:
         """Everyone has been paid, so only the hall's own accounts may hold anything."""
         for account, cents in self.balances.items():
-            if account.startswith((*_CUSTOMERS, "game:")):
+            if account.startswith((*_CUSTOMERS, "game:", "pot:")):
                 self._world.fail("settlement", f"{cents} cents are left in {account}.")
+
+    def _stake(self, game: str, account: str, cents: int) -> None:
+        self._owed[account] -= cents
+        self.stakes[game][account] += cents
 
     def _post(self, account: str, cents: int) -> None:
         if balance := self.balances.pop(account, 0) + cents:
             self.balances[account] = balance
-        if balance < 0 and account.startswith((*_CUSTOMERS, "jackpot:")):
+        if balance < 0 and account.startswith((*_CUSTOMERS, "jackpot:", "pot:")):
             self._world.fail("overdraft", f"{account} holds {balance} cents.")
 
 

@@ -24,10 +24,10 @@ class Promises:
             self._lines_by[author].append(line)
             if author in self._answers:
                 self._fail(f"Line {line} carries out {author}, which was already answered.")
-        if entry["type"] == "cards.sold" and "order" in entry:
+        if entry["type"] in ("cards.sold", "move.made") and "order" in entry:
             order = json.loads(entry["order"])["id"]
             if order in self._sales or order in self._refused_orders:
-                self._fail(f"Line {line} sells order {order}, which was already sold or refused.")
+                self._fail(f"Line {line} takes order {order}, which was already taken or refused.")
             self._sales[order] = entry
 
     def answered(self, request: str, answer: Answer, lines: Sequence[bytes]) -> None:
@@ -42,8 +42,7 @@ class Promises:
 
     def receipted(self, receipt: Fields) -> None:
         sale = self._sales.get(receipt["order"])
-        sold = sale and (sale["game"], sale["cards"], sale["price_cents"] * len(sale["cards"]))
-        if sold != (receipt["game"], receipt["cards"], receipt["cents"]):
+        if (sale and _terms(sale)) != (receipt["game"], receipt["cards"], receipt["cents"]):
             self._fail(f"The receipt {receipt} matches no sale on the disk.")
 
     def refused(self, order: str) -> None:
@@ -53,3 +52,10 @@ class Promises:
 
     def _fail(self, problem: str) -> None:
         self._world.fail("exactly-once", problem)
+
+
+def _terms(entry: Fields) -> tuple[str, list[int], int]:
+    """A move at a table is an order for no cards."""
+    if entry["type"] == "move.made":
+        return entry["game"], [], entry.get("cents", 0)
+    return entry["game"], entry["cards"], entry["price_cents"] * len(entry["cards"])

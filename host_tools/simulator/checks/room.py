@@ -11,6 +11,8 @@ class Table:
     """One game."""
 
     name: str
+    session: str
+    rules: Fields
     standing: bool
     numbers: list[int]
     """Those that can be drawn."""
@@ -18,6 +20,10 @@ class Table:
     """A player sees each release only after pressing for it."""
     hands: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     closed: bool = False
+
+    @property
+    def has_decks(self) -> bool:
+        return "table" in self.rules or "bino" in self.rules
 
 
 @dataclass
@@ -42,7 +48,7 @@ class Room:
             case "rules.published":
                 self._rules[entry["digest"]] = entry["rules"]
             case "game.opened":
-                self.tables[entry["game"]] = _table(self._rules[entry["rules"]])
+                self.tables[entry["game"]] = _table(entry["session"], self._rules[entry["rules"]])
             case "cards.sold" if table:
                 table.hands[entry["account"]] += entry["cards"]
             case "game.closed" if table:
@@ -50,6 +56,9 @@ class Room:
             case "cards.returned" if table:
                 del table.hands[entry["account"]]
             case "table.settled" if table and table.standing:
+                del table.hands[entry["account"]]
+                return [entry["account"]]
+            case "move.made" if table and entry["move"] == "leave":
                 del table.hands[entry["account"]]
                 return [entry["account"]]
             case "game.voided" if table:
@@ -76,11 +85,13 @@ def _move(place: Place, entry: Fields) -> None:
             place.door_open = entry["what"] == "door-opened"
 
 
-def _table(rules: Fields) -> Table:
+def _table(session: str, rules: Fields) -> Table:
     balls = rules.get("balls", {})
     given = {"odd": 1, "even": 0}.get(balls.get("given"))
     return Table(
         name=rules["name"],
+        session=session,
+        rules=rules,
         standing=rules["sales"].get("schedule") == "standing",
         numbers=[number for number in range(1, 201) if number % 2 != given],
         hides_balls="releases" in balls and "stages" not in rules,
