@@ -23,6 +23,7 @@ _MODULES = (
     "keys",
     "games",
     "odds",
+    "bino",
     "perm",
     "report",
     "terminal",
