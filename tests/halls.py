@@ -71,7 +71,7 @@ class Player:
     def buy(self, game=None, cards=1, **fields):
         return self.bench.ask(self.order(game or self.bench.on_sale(), cards, **fields)).checked()
 
-    def signed_move(self, game, move, **fields):
+    def signed_move(self, game, move, /, **fields):
         """A signed request. It quotes the right turn and cents unless they are given."""
         self.orders += 1
         made = {

@@ -109,7 +109,25 @@ class Peer:
             "price_cents": offer["prices_cents"][0],
             "cents": cards * offer["prices_cents"][0],
         }
-        message = {"type": "order", "text": json.dumps(order | fields)}
+        if "most_cents" in offer:
+            order["most_cents"] = offer["most_cents"]
+        return self._signed("order", order | fields)
+
+    def move(self, name, **fields):
+        """The fields of a signed move at the table on view."""
+        table, self.orders = self.last("table"), self.orders + 1
+        move = {
+            "id": f"{self.identity.serial}-{self.counter}-{self.orders}",
+            "account": self.last("player")["account"],
+            "game": table["game"],
+            "turn": table["turn"],
+            "move": name,
+            "cents": next((cents for each, _, cents in table["moves"] if each == name), 0),
+        }
+        return self._signed("move", move | fields)
+
+    def _signed(self, kind, fields):
+        message = {"type": kind, "text": json.dumps(fields)}
         key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self.identity.signing_key))
         return {"text": message["text"], "signature": key.sign(self._statement(message)).hex()}
 

@@ -6,6 +6,7 @@ from ballserver.refusal import Refusal
 from ballserver.rules.profile import Profile, most_paid_cents
 from ballserver.rules.programme import Programme
 from tests.ballserver.catalogue.written import changed, write
+from tests.halls import BALL_GAMES, TABLE_GAMES
 
 CATALOGUE = Catalogue(None)
 
@@ -17,7 +18,7 @@ def broken(profile, *games, **settings):
 
 
 def test_tribal_class_ii_refuses_exactly_these_shipped_games():
-    refused = {name: broken("tribal-class-ii", name) for name in CATALOGUE.game_names()}
+    refused = {name: broken("tribal-class-ii", name) for name in BALL_GAMES}
     table = {"table_games", "solo", "one_touch"}
     assert {name: rules for name, rules in refused.items() if rules} == {
         "linked": {"one_touch"},
@@ -32,6 +33,25 @@ def test_tribal_class_ii_refuses_exactly_these_shipped_games():
         "words": {"play_money"},
         "sums": {"play_money"},
     }
+
+
+@pytest.mark.parametrize(
+    "profile", sorted({*CATALOGUE.profile_names()} - {"free-play", "unrestricted"})
+)
+def test_every_jurisdiction_leaves_cards_for_stakes_off_and_allows_bino(profile):
+    for name in TABLE_GAMES:
+        refused = broken(profile, name)
+        assert not refused if name.startswith("bino") else "card_stakes" in refused
+
+
+def test_one_switch_turns_cards_for_stakes_on_within_the_prize_caps(tmp_path):
+    write(tmp_path, "profiles/ours", 'extends = "tribal-class-ii"\ncard_stakes = true')
+    ours = Catalogue(tmp_path).profile("ours")
+    capped = msgspec.structs.replace(ours, game_prizes_cents=2000)
+
+    assert broken(ours, *TABLE_GAMES) == set()
+    assert broken(capped, "card-bingo") == set()
+    assert broken(capped, "sixty-six") == broken(capped, "ten-common") == {"game_prizes"}
 
 
 def test_free_play_allows_everything_and_unrestricted_all_but_words():
