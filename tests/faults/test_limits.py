@@ -76,8 +76,8 @@ def decide(bench, command):
     return replace(command, by="shell:me").decide(bench.hall.situation)
 
 
-def rules(**parts):
-    soundness.check(game("line", **parts))
+def rules(name="line", **parts):
+    soundness.check(game(name, **parts))
 
 
 def note(signatures=1, filler=0):
@@ -205,6 +205,15 @@ EDGES = {
     "rules.soundness.limits.MOST_CARDS": lambda _, n: rules(cards={"most": n}),
     "rules.soundness.limits.MOST_CENTS": lambda _, n: rules(sales={"prices_cents": (n,)}),
     "rules.soundness.limits._MOST_PLAYERS": lambda _, n: rules(sales={"most_players": n}),
+    "rules.soundness.table.MOST_PLAYERS": lambda _, n: rules(
+        "thirteen-card", sales={"most_players": n}
+    ),
+    "rules.soundness.table.MOST_BINO_PLAYERS": lambda _, n: rules(
+        "bino", sales={"most_players": n}
+    ),
+    "rules.soundness.table.MOST_HAND": lambda _, n: rules(
+        "card-bingo", table={"hand": n}, sales={"most_players": 2}
+    ),
     "rules.patterns.MOST_SHAPES": shapes,
     "rules.soundness.programme.MOST_GAMES": programme,
     "rules.soundness.programme.MOST_OFF_FLOOR": off_floor,

@@ -124,7 +124,7 @@ def _playing(s: Situation, *waiting_for: conductor.Waiting) -> Game:
     """The floor game in play, which must be waiting for one of these, if any are given."""
     lineup = s.state.lineup
     if not lineup.playing:
-        raise Refusal("not-playing", "No game is in play. Start one first.")
+        raise Refusal("not-playing", "No game is in play on the floor. Start one first.")
     game = lineup.games[lineup.playing]
     waiting = conductor.next_step(s, game).waiting_for
     if waiting_for and waiting not in waiting_for:

@@ -171,7 +171,8 @@ def test_an_unknown_name_gets_a_suggestion():
 
 
 def test_the_manual_names_everything_shipped_and_its_examples_load(tmp_path):
-    manual = (DOCS / "games.md").read_text("utf-8") + (DOCS / "profiles.md").read_text("utf-8")
+    pages = ("games.md", "tables.md", "profiles.md")
+    manual = "".join((DOCS / page).read_text("utf-8") for page in pages)
     shipped = CATALOGUE.game_names() + CATALOGUE.programme_names() + CATALOGUE.profile_names()
     assert [name for name in shipped if f"`{name}`" not in manual] == []
     examples = re.findall(r"```toml\n# (\S+)\.toml\nversion = 1\n(.*?)```", manual, re.DOTALL)
