@@ -15,6 +15,7 @@ from tests.host_tools.audit.test_cheats_in_bets import BINGO, NO_BINGO
 from tests.host_tools.audit.test_cheats_in_bino import CUT, HANDS, begin, slap
 from tests.host_tools.audit.test_page import written
 from tests.host_tools.audit.test_recall import asked
+from tests.tables import Hand
 
 
 def cards_in(recalled):
@@ -101,7 +102,9 @@ def test_the_report_replays_a_hand_call_by_call_and_shows_a_score_sheet(floor, s
     stack += [BINGO, CUT, HANDS]
     floor.open_session("ten-common", game("bino", bino={"hands": 1, "rounds": 1}))
     floor.deal("ten-common").run()
-    floor.play("bino")
+    playing = Hand(floor, floor.players).game
+    slap(playing, *floor.players)
+    floor.play_out(playing)
     path = written(floor.export(floor.out), tmp_path / "report.html")
     with chromium() as browser, window(browser, path.as_uri()) as page:
         page.goto(path.as_uri())
