@@ -66,7 +66,7 @@ class Game:
         self.call, self.marks = len(given), {0: 0} | dict.fromkeys(given, len(given))
         self.early = len(given) + self.balls.before
         self.sales, self.faces, self.stakes, self.called, self.claimed = {}, {}, Counter(), [], []
-        self.settled = 0
+        self.settled, self.decks = 0, {}
 
     def mark(self, ball):
         self.call += ball not in self.marks
@@ -184,6 +184,10 @@ class Verifier:
         yield credit, f"game:{e.game}", min(cost, self.balances[credit]), "purchase"
         yield e.account, f"game:{e.game}", max(cost - self.balances[credit], 0), "purchase"
 
+    def cards_returned(self, e, game):
+        game.sales = {card: sale for card, sale in game.sales.items() if sale.account != e.account}
+        yield f"game:{e.game}", e.account, game.stakes.pop(e.account), "return"
+
     def draw_committed(self, e, game):
         left = [n for n in range(1, game.size + 1) if n not in game.marks]
         e.numbers = left if e.decides in ("before", "balls") else range(1, e.size + 1)
@@ -228,7 +232,9 @@ class Verifier:
         for number in reversed(order):
             link = sha256(bytes([number]) + link).digest()
         assert (link.hex(), order[: len(e.balls)]) == (draw.seal.chain, e.balls)
-        if draw.decides == "card":
+        if draw.decides == "deck":
+            game.decks[draw.card] = order
+        elif draw.decides == "card":
             columns = [[n for n in order if (n - 1) // 15 == column] for column in range(5)]
             columns[2].insert(2, 0)
             assert game.faces[draw.card] == [column[row] for row in range(5) for column in columns]

@@ -10,13 +10,16 @@ import pytest
 from msgspec import inspect
 from msgspec.structs import replace
 
+from ballserver.game.move import Move
 from ballserver.game.order import Order
 from ballserver.hall import dues
-from ballserver.hall.commands import caller
+from ballserver.hall.commands import caller, manager
 from ballserver.journal import entries
-from ballserver.journal.entries import games
+from ballserver.journal.entries import games, tables
 from ballserver.proof.file import Proof
 from tests.docs.stranger import DOCUMENTED, FORMATS, Verifier
+from tests.docs.stranger_at_tables import TableVerifier
+from tests.halls import TABLE_GAMES, game
 from tests.host_tools.audit.dishonest import WITNESS_KEY, Crook, Floor
 
 
@@ -34,7 +37,7 @@ def structs(kinds):
             yield from structs(field.type for field in kind.fields)
 
 
-STRUCTS = dict(structs(inspect.multi_type_info([*entries.TYPES.values(), Order, Proof])))
+STRUCTS = dict(structs(inspect.multi_type_info([*entries.TYPES.values(), Order, Move, Proof])))
 
 
 def test_every_entry_type_and_value_has_a_row_and_no_other_does():
@@ -82,6 +85,36 @@ def test_a_verifier_written_from_the_manual_agrees_with_the_hall(tmp_path, name)
         verified = Verifier(floor.export(floor.out)).verify()
         assert verified.balances == Counter(floor.state.ledger.balances)
     assert verified.counts["stage.settled"] + verified.counts["table.settled"]
+
+
+@pytest.mark.parametrize("name", TABLE_GAMES)
+def test_that_verifier_replays_every_table(tmp_path, name):
+    short = {"bino": {"hands": 2, "rounds": 2}} if "bino" in name else {}
+    with Floor(tmp_path, "free-play", witness_key=WITNESS_KEY) as floor:
+        floor.open_session(game(name, **short))
+        for _ in range(1 if short else 3):
+            floor.play(name)
+        floor.do(manager.CloseSession())
+        verified = TableVerifier(floor.export(floor.out)).verify()
+        assert verified.balances == Counter(floor.state.ledger.balances)
+    assert verified.counts["pot.settled"] + verified.counts["hand.scored"] >= 2
+    assert not verified.paid_in
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "change"),
+    [
+        ("ten-common", tables.CardTurned, lambda e: replace(e, cards=(e.cards[0] % 52 + 1,))),
+        ("sixty-six", tables.PotSettled, lambda e: replace(e, wins=())),
+        ("bino-practice", tables.HandScored, lambda e: replace(e, points=(99,))),
+    ],
+)
+def test_that_verifier_refuses_a_wrong_card_pot_or_score(tmp_path, name, kind, change):
+    with Crook(tmp_path, witness_key=WITNESS_KEY) as crook:
+        crook.rewrite(kind, change)
+        crook.play(name)
+        with pytest.raises(AssertionError):
+            TableVerifier(crook.export(crook.out)).verify()
 
 
 def test_that_verifier_refuses_a_wrong_prize(tmp_path):
