@@ -41,7 +41,7 @@ def draw(pen: "Pen", box: "Box", card: int, covered: bool = False) -> None:
     """A covered card is greyed, and bears a chip if there is room."""
     x, y, width, height = box
     px, paper = pen.px, GREY if covered else WHITE
-    pen.plate(box, paper)
+    (pen.fill if width < px(11) else pen.plate)(box, paper)
     if not card:
         if not covered:
             _back(pen, inset(box, 1 + (width > px(20)), 1 + (width > px(20))))

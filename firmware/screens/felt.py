@@ -20,13 +20,15 @@ def parts(pen: "Pen", box: "Box", felt: "Felt") -> "list[Part]":
     _, y, width, height = box
     px, seats = pen.px, felt.seats
     row = px(20 if len(seats) > 2 else 30)
-    top = max(1, (len(seats) + 1) // 2) * row if seats else 0
+    top = (len(seats) + 1) // 2 * row
     middle = min(px(62), (height - top) * 9 // 20 + 1)
     hand = 0, y + top + middle, width, height - top - middle
     parts = _middle(pen, (0, y + top, width, middle), felt) + _hand(pen, hand, felt)
     for at, seat in enumerate(seats):
         place = at % 2 * (width // 2), y + at // 2 * row, width // 2, row
         parts.append((_seat, place) + seat)
+    if len(seats) % 2:
+        parts.append((_cloth, (width // 2, y + top - row, width // 2, row)))
     return parts
 
 
@@ -154,8 +156,9 @@ def _seat(
     pen: "Pen", box: "Box", name: str, cards: bytes, covered: int, state: str, note: str
 ) -> None:
     paper, ink = _PLATES.get(state, (PANEL, WHITE))
-    pen.plate((box[0] + 1, box[1], box[2] - 2, box[3] - 1), paper)
-    x, y, width, height = box[0] + pen.px(4), box[1], box[2] - pen.px(6), box[3] - 1
+    _cloth(pen, box)
+    pen.plate((box[0] + 2, box[1], box[2] - 4, box[3] - 1), paper)
+    x, y, width, height = box[0] + pen.px(5), box[1], box[2] - pen.px(9), box[3] - 1
     step = min(pen.px(18 if height > pen.px(24) else 16), pen.px(91) // max(1, len(cards)))
     width -= step * len(cards)
     for at, card in enumerate(cards):

@@ -106,7 +106,7 @@ class Seated(AtTable):
         left, placed = self._left(), len(game.places)
         first, slap = Key("MENU", self.open_menu), self.key(RED, "slap")
         keys = first, NO_KEY, NO_KEY, NO_KEY
-        status, colour = game.note, None
+        status, colour = "Slapped" if game.answered else game.note, None
         if slap.label:
             first = Key("UNDO", self._undo) if placed else first
             keys = first, NO_KEY, NO_KEY, slap
@@ -119,6 +119,8 @@ class Seated(AtTable):
             body.count = (game.left_ms + 999) // 1000
             if slap.label:
                 status, colour = game.note, GOLD
+        else:
+            status = self.status(status)
         return View("bino", game.title, body, keys, status, colour)
 
     def _left(self) -> "list[int]":

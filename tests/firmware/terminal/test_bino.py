@@ -25,7 +25,7 @@ def test_four_picks_and_a_slap_send_the_cards_in_the_order_picked():
     bench.press("RIGHT", "PICK", "RIGHT", "PICK", "RIGHT", "PICK", "LEFT", "PICK", "SLAP!")
     (move,) = texts(bench, "move")
     assert (move["move"], move["places"], move["cents"]) == ("slap", [1, 3, 0, 4, 2], 0)
-    assert bench.screen["keys"] == ["MENU", "", "", ""]
+    assert (bench.screen["keys"], bench.screen["status"]) == (["MENU", "", "", ""], "Slapped")
 
 
 def test_undo_takes_back_one_pick_and_leaves_the_cursor_on_its_card():
@@ -59,6 +59,12 @@ def test_the_count_of_five_runs_down_on_screen():
     bench.tell(dealer.table(moves=SLAP, ms=5000, note="Seat 2 has slapped"))
     assert [bench.wait(1000).body["count"] for _ in range(4)] == [4, 3, 2, 1]
     assert bench.screen["status"] == "Seat 2 has slapped"
+
+
+def test_the_last_minute_for_arranging_is_counted_down():
+    bench, _ = dealt(ms=61_000)
+    assert bench.screen["status"] == "Pick your decimal card"
+    assert bench.wait(2000, 1000).screen["status"] == "Pick your decimal card  (0:59)"
 
 
 def test_only_practice_teaches():
