@@ -1,6 +1,6 @@
 """When a scripted player at a table presses: never so soon that a person has no chance."""
 
-import time
+from time import monotonic
 
 from firmware.terminal.game import REVEAL_MS
 from host_tools.players.tables import Screen
@@ -25,8 +25,8 @@ class Manners:
         if screen["screen"] not in ("table", "bino") or key not in ("SLAP!", "BINGO!"):
             return False
         if self._moment != (moment := _moment(screen)):
-            self._moment, self._since_s = moment, time.monotonic()
-        waited_s = time.monotonic() - self._since_s
+            self._moment, self._since_s = moment, monotonic()
+        waited_s = monotonic() - self._since_s
         if key == "BINGO!":
             return waited_s < _CLAIM_AFTER_S
         body = screen["body"]

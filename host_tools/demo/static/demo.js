@@ -21,12 +21,14 @@ function atBino(keys) {
     PICK: ["Move with ", press(2), " and ", press(3), ", and lay a card with ", press(4), "."],
     "SLAP!": ["Press ", press(4), " to slap, or ", press(1), " to take a card back."],
     NEXT: ["Read the working, then press ", press(4), " for the next hand."],
+    STAY: ["Press ", press(2), " to leave, or ", press(4), " to play on."],
   };
   return hints[keys[3]] ?? "Red is 1, black is 0. You score the difference.";
 }
 
 function hint({ screen, keys = [] }) {
   const signIn = `Sign in as account ${account} with PIN ${pin}, or let the cashier assign the seat.`;
+  const onward = keys.findLastIndex(Boolean) + 1;
   const hints = {
     lobby: [
       "This one is yours. Press ",
@@ -42,17 +44,13 @@ function hint({ screen, keys = [] }) {
     play: keys[3]
       ? ["Press ", press(4), ` for ${keys[3]}.`]
       : "The terminal checks each ball against the hall's seal.",
-    result: [
-      "Now try “Export and audit”, or press ",
-      press(keys.findLastIndex(Boolean) + 1),
-      " to go on.",
-    ],
+    result: onward && ["Now try “Export and audit”, or press ", press(onward), " to go on."],
     welcome: signIn,
     account: signIn,
     pin: `The PIN is ${pin}.`,
     locked: ["Press ", press(4), ` to unlock it. The PIN is ${pin}.`],
   };
-  return hints[screen] ?? "Each button does what the screen says just above it.";
+  return hints[screen] || "Each button does what the screen says just above it.";
 }
 
 own.addEventListener("look", ({ detail }) =>
