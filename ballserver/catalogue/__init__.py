@@ -52,9 +52,11 @@ class Catalogue:
 
     def profile(self, name: str | Path) -> Profile:
         path = self._find("profile", name)
-        parent = document.read(path).table().get("extends")
-        based_on = slug(parent.text()) if parent else ""
+        own = document.read(path).table()
+        based_on = slug(own["extends"].text()) if "extends" in own else ""
         node = self._read("profile", path)
+        if "card_stakes" not in own:  # Nobody gets cards for money without having asked.
+            node = node.without("card_stakes")
         return build(Profile, node, {}, name=slug(path.stem), based_on=based_on)
 
     def pattern(self, name: str) -> Pattern:

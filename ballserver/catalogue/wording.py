@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import asdict
 
 from ballserver.catalogue.settings import key_of
+from ballserver.game.explanation import explain
 from ballserver.ledger.money import dollars
 from ballserver.rules.game import Prize, Rules, Stage
 from ballserver.rules.profile import Profile
-from ballserver.rules.table.explanation import explain
 
 _SCHEDULES = {"programme": "on the floor", "on-demand": "on demand", "standing": "standing balls"}
 _WINS = {"first": "", "most-marked": " is out; most marked", "last-standing": " is out; last left"}

@@ -1,5 +1,7 @@
 """One game's state. It changes only by applying an entry, which is trusted to be in order."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from ballserver.game.circuit import NUMBERS_PER_HALL, Away, Member, place_of
@@ -58,6 +60,9 @@ class Game(Struct):
     """At a table, once the hand is dealt."""
     sheet: Sheet | None = None
     """In BINO, once the deck is cut."""
+    kept_for: tuple[str, ...] = ()
+    """The players of the hand that carried money to this one."""
+    kept_until: datetime | None = None
 
     @property
     def halls(self) -> int:

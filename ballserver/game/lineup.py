@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 
 from msgspec import Struct, field
 
@@ -86,6 +87,12 @@ class Lineup(Struct):
         dealt = (each for each in self.games.values() if each.closed and not each.void)
         return next((each for each in dealt if (each.session, each.digest) == table), None)
 
+    def seats_kept(self, game: Game, now: datetime) -> set[str]:
+        """Those who leave money on a table have first claim on its next hand, for a while."""
+        if ahead := self.hand_before(game):
+            return {*ahead.hands}
+        return {*game.kept_for} if game.kept_until and now < game.kept_until else set()
+
     def jackpot_calls(self, jackpot: Jackpot, rules: Rules) -> int:
         """The count within which the jackpot is won: never below the calls made beforehand."""
         extra = self.pools.get(jackpot.name, Pool()).extra_calls
@@ -162,6 +169,13 @@ class Lineup(Struct):
             paid_cents = Counter(self.carried.pop(pot.account, {})) + Counter(pot.paid_cents)
             if not pot.won:
                 self.carried[pot.account] = dict(paid_cents)
+                self._keep_seats(game, datetime.fromisoformat(settled.time))
+
+    def _keep_seats(self, game: Game, now: datetime) -> None:
+        for following in self.on_sale():
+            if self.hand_before(following) is game:
+                following.kept_for = tuple(game.hands)
+                following.kept_until = now + timedelta(milliseconds=game.rules.sales.gather_ms)
 
     def _follow_host(self, game: Game, entry: GameEntry) -> None:
         if isinstance(entry, linked.HostOffered):

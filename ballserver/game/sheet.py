@@ -102,7 +102,9 @@ class Sheet(Struct):
             return {}
         if not self.scored:
             return {"slap": 0} if deck_open and account not in self.slaps else {}
-        return {} if deck_open or account in self.ready else {"next": 0, "leave": 0}
+        if deck_open or account in self.ready:
+            return {}
+        return {"next": 0} if self.decided else {"next": 0, "leave": 0}
 
     def apply(self, entry: tables.TableEntry) -> None:
         match entry:

@@ -77,6 +77,9 @@ def _play_bino(s: Situation, game: Game, sheet: Sheet) -> Step:
         return _race(s, game, sheet, deck)
     if sheet.seats and not sheet.scored:
         return at_once(lambda: [sheet.score(game.id, game.decks)])
+    unseated = (each for each in sheet.playing if not s.state.fleet.terminal_of(each))
+    if gone := next((each for each in unseated if "leave" in game.moves(each)), None):
+        return at_once(lambda: [tables.MoveMade(gone, game.turn, "leave", game=game.id)])
     if sheet.scored and not {*sheet.ready} >= {*sheet.playing}:
         return Step("review", lambda: _go_on(s, game, sheet), sheet.rules.review_ms)
     return at_once(lambda: _go_on(s, game, sheet))

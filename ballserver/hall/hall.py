@@ -127,7 +127,7 @@ class Hall:
         self._records = recovery.Records(self.store)
         first_key = self._handovers[0].old if self._handovers else self.signer.verifier
         state, self._snapshot_size = recovery.recover(self.store, self._records, first_key)
-        self._timers = Timers()
+        self._timers = Timers(state.lineup.games)
         self._unsettled = dict.fromkeys(state.lineup.games)
         self._lineup_changed = True
         return Situation(

@@ -1,4 +1,4 @@
-"""Who takes a table's pot, once its decks are revealed. The server and the audit share this."""
+"""Who takes a table's pot, once its decks are revealed."""
 
 from collections.abc import Iterator, Sequence, Sized
 from datetime import datetime
@@ -60,7 +60,7 @@ def returns(lineup: Lineup) -> list[PotReturned]:
     """An open table always has a hand on sale or in play, so one with neither has closed."""
     if not lineup.carried:
         return []
-    tables = [game for game in lineup.games.values() if game.rules.table]
+    tables = [game for game in lineup.games.values() if game.rules.table and not game.void]
     kept = {*map(carry.pot_account, tables), *map(carry.jackpot_account, tables)}
     return [
         PotReturned(pot, tuple(Share(*share) for share in paid_cents.items()))

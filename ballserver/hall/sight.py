@@ -77,8 +77,9 @@ def sight(s: Situation, game: Game) -> Sight:
 
 
 def own_sight(s: Situation, game: Game, account: str) -> OwnSight:
+    """It may be asked for a player who gave their seat back in the turn that dealt the hand."""
     moves, decks, felt, sheet = game.moves(account), s.decks(game), game.felt, game.sheet
-    if felt and (hand := _lay(felt.hand(account), decks)).cards:
+    if felt and account in game.hands and (hand := _lay(felt.hand(account), decks)).cards:
         return OwnSight(moves, hand, _covered(felt, hand.cards))
     if not (sheet and account in sheet.seats and (hand := _lay(sheet.hand(account), decks)).cards):
         return OwnSight(moves)

@@ -1,9 +1,12 @@
 """How long each game has been waiting for the thing it is waiting for."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ballserver.game.game import Game
 from ballserver.hall.step import Step, Waiting
+
+RECONNECT_MS = 20_000
 
 
 class Wait(NamedTuple):
@@ -15,16 +18,21 @@ class Wait(NamedTuple):
 
 class Timers:
     """Waits are not durable. After a restart each begins afresh, which gives terminals time to
-    come back before a claim window closes."""
+    come back before a claim window closes. Nobody can bet for an absent player, so a turn that was
+    cut short gets longer."""
 
-    def __init__(self) -> None:
+    def __init__(self, resumed: Iterable[str] = ()) -> None:
         self.waits: dict[str, Wait] = {}
+        self._resumed = {*resumed}
 
     def has_elapsed(self, game: Game, step: Step, now_ms: int) -> bool:
         """Whether to take the step now. The wait goes on for as long as the game stands still."""
         moment = (len(game.calls), len(game.settled), game.corrections, game.turn)
         wait = self.waits.pop(game.id, None)
         since_ms = wait.since_ms if wait and wait[:2] == (step.waiting_for, moment) else now_ms
+        if game.id in self._resumed:
+            self._resumed.remove(game.id)
+            since_ms += RECONNECT_MS if step.waiting_for == "bet" else 0
         until_ms = since_ms + step.after_ms if step.decide else None
         if until_ms is not None and until_ms <= now_ms:
             return True

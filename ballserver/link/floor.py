@@ -169,7 +169,8 @@ class Floor:
         self, connection: Connection, session: Session, message: incoming.Asking, answer: Answer
     ) -> None:
         sale, move = answer.find(CardsSold), answer.find(MoveMade)
-        if sale or move or (answer.code == UNAVAILABLE and message.rationed):
+        free = move and move.move == "slap"  # Or BINO could fill the disk at no cost.
+        if sale or (move and not free) or (answer.code == UNAVAILABLE and message.rationed):
             self._rations.give_back(session.serial)
         if connection.session is not session:
             return

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import msgspec
 
+from ballserver.game.explanation import explain
 from ballserver.game.game import Card, Game
 from ballserver.hall.hall import Hall
 from ballserver.hall.outcome import Outcome, outcome_of
@@ -16,7 +17,6 @@ from ballserver.link.outgoing import message, plain
 from ballserver.rules.cards import Layout
 from ballserver.rules.game import Rules
 from ballserver.rules.table import deck
-from ballserver.rules.table.explanation import explain
 
 RECALLED_GAMES = 5
 RECALLED_TRANSFERS = 5

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ballserver.link.allowance import Allowance, Rate
 
 RECORDS = Rate(burst=500, per_minute=12)
-"""For each terminal: links, events, sign-ins, sign-outs, locks and orders that bought nothing."""
+"""For each terminal: links, events, sign-ins, sign-outs, locks, slaps and refused orders."""
 
 REFUSALS = Rate(burst=100, per_minute=6)
 """For the whole hall: entries about links that were refused, which anyone can cause."""

@@ -87,11 +87,11 @@ class Figures:
 class Hand:
     cards: Counter[int] = field(default_factory=Counter)
     """How many at each price."""
-    bet_cents: int = 0
-    """At a table, its bets and penalties."""
     won_cents: int = 0
     held_cents: int = 0
     """The part of that which was held for tax within the span."""
+    bet_cents: int = 0
+    """At a table, its bets and penalties."""
 
     @property
     def stake_cents(self) -> int:

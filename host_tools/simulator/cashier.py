@@ -20,7 +20,8 @@ async def serve(desk: Desk, players: int) -> None:
     while world.stormy:
         number = world.chance.randint(1, players)
         for command in _errand(desk, await desk.state(), number):
-            await desk.ask(command)
+            while (await desk.ask(command)).code == "face-down":
+                await world.pause(500, 2000)
         await world.pause(1000, 10_000)
 
 

@@ -8,6 +8,8 @@ from sqlalchemy import func, select
 
 from ballserver.hall.commands import caller, seats
 from ballserver.journal.entries.fleet import LinkRefused, PinRefused
+from ballserver.journal.entries.tables import HandScored
+from ballserver.link.allowance import Rate
 from ballserver.link.connection import WORK
 from ballserver.link.floor import SILENCE_MS
 from ballserver.link.rations import RECORDS, REFUSALS
@@ -114,6 +116,21 @@ def test_a_terminal_that_buys_nothing_adds_only_its_ration_to_the_disk(room, nui
         room.connect(pest)
     room.wait(2)
     room.connect(pest)
+
+
+def test_bino_costs_nothing_so_its_slaps_are_rationed(room, monkeypatch):
+    monkeypatch.setattr("ballserver.link.rations.RECORDS", Rate(burst=6, per_minute=1))
+    room.open_session(game("bino-practice", bino={"hands": 20}))
+    pest = room.connect(room.seat(1))
+    pest.buy()
+
+    with suppress(Refused):
+        for move, fields in 10 * [("slap", {"places": [0, 1, 2, 3, 4]}), ("next", {})]:
+            pest.drain()
+            pest.send("move", **pest.move(move, **fields))
+
+    assert pest.socket.hung_up
+    assert len(room.entries(HandScored)) == 5
 
 
 def test_strangers_add_only_the_halls_ration_of_refusals(room):

@@ -23,7 +23,7 @@ from ballserver.hall.commands import (
     witness,
 )
 from ballserver.hall.commands.base import Command
-from ballserver.hall.commands.once import Once
+from ballserver.hall.commands.once import Once, Signed
 
 __all__ = ["AnyCommand", "Command", "table"]
 __all__ += ["caller", "cashier", "fleet", "manager", "play", "sales", "seats", "updates", "witness"]
@@ -32,5 +32,6 @@ __all__ += ["counter", "drawers", "linked", "paper", "players", "restoring", "st
 if TYPE_CHECKING:
     AnyCommand: TypeAlias = Command
 else:
-    _KINDS = (kind for base in (Command, Once) for kind in base.__subclasses__())
-    AnyCommand = Union[tuple(kind for kind in _KINDS if kind is not Once)]  # noqa: UP007
+    _BASES = (Command, Once, Signed)
+    _KINDS = (kind for base in _BASES for kind in base.__subclasses__())
+    AnyCommand = Union[tuple(kind for kind in _KINDS if kind not in _BASES)]  # noqa: UP007

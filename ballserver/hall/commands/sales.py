@@ -8,9 +8,10 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from ballserver.game.game import Game
-from ballserver.game.order import check_consent, check_sale, order_id, parse_order
+from ballserver.game.order import check_consent, check_sale, parse_order
 from ballserver.hall import dealing
-from ballserver.hall.commands.base import Command, check_signed, check_unreserved, seated
+from ballserver.hall.commands.base import check_signed, check_unreserved, seated
+from ballserver.hall.commands.once import Signed
 from ballserver.hall.situation import Decision, Situation
 from ballserver.journal.entries.games import CardsSold
 from ballserver.ledger import accounts
@@ -19,15 +20,7 @@ from ballserver.refusal import Refusal
 from ballserver.rules.cards import STRIP_CARDS
 
 
-class PlaceOrder(Command, frozen=True):
-    terminal: str
-    text: str
-    signature: bytes
-
-    @property
-    def request_id(self) -> str:
-        return f"order/{self.terminal}/{order_id(self.text)}"
-
+class PlaceOrder(Signed, frozen=True):
     def decide(self, s: Situation) -> Decision:
         account, order = seated(s, self.terminal), parse_order(self.text, self.terminal)
         check_signed(s, self.terminal, order.account, "order", self.text, self.signature)
@@ -57,9 +50,9 @@ def sale_of(
         other is not game and not other.on_floor for other in s.state.lineup.games_of(account)
     ):
         raise Refusal("busy", "Finish the game you are in first.")
-    ahead = s.state.lineup.hand_before(game)
-    if ahead and len(ahead.hands) + len(game.hands) >= game.rules.sales.most_players:
-        raise Refusal("full", "This table's seats are kept for its players. Try after this hand.")
+    kept = s.state.lineup.seats_kept(game, s.now) - game.hands.keys()
+    if kept and len({*kept, *game.hands, account}) > game.rules.sales.most_players:
+        raise Refusal("full", "This table's seats are kept for its players. Try again shortly.")
     numbers = tuple(islice(_free_cards(s, game), min(count, game.rules.cards.most + 1)))
     if len(numbers) < count <= game.rules.cards.most:
         raise Refusal(

@@ -7,6 +7,7 @@ from ballserver.game.game import Game
 from ballserver.hall.commands.base import Command, enrolled, player_account
 from ballserver.hall.fleet import Terminal
 from ballserver.hall.situation import PIN, Decision, Keep, Situation
+from ballserver.hall.state import State
 from ballserver.journal.entries import fleet, games, money
 from ballserver.journal.entries.base import HALL
 from ballserver.journal.entries.games import PLAYER
@@ -43,8 +44,17 @@ def leave(s: Situation, account: str, by: str) -> Decision:
 
 
 def check_not_playing(s: Situation, account: str) -> None:
-    if any(game.closed for game in s.state.lineup.games_of(account)):
+    """BINO holds no money, and goes on without a player who has left their seat."""
+    if any(game.closed and not game.rules.bino for game in s.state.lineup.games_of(account)):
         raise Refusal("in-play", "There are cards in play. Wait for the game to end.")
+
+
+def check_no_cards_face_down(state: State, account: str) -> None:
+    """Staff could otherwise look at a player's hand, by seating them at a spare terminal."""
+    for game in state.lineup.games_of(account):
+        if game.closed and game.rules.table and not game.rules.table.face_up:
+            fix = "Wait for the hand to end, or let them sign in there with their PIN."
+            raise Refusal("face-down", f"That player has cards face down at a table. {fix}")
 
 
 class SignIn(Command, frozen=True):
@@ -104,6 +114,8 @@ class AssignSeat(Command, frozen=True):
                 f"Account {accounts.number_of(terminal.account)} is at terminal {self.terminal}. "
                 "Release that player first, or choose another terminal.",
             )
+        if not terminal.account:
+            check_no_cards_face_down(s.state, account)
         return _take_seat(s, self.terminal, account, self.by)
 
 

@@ -44,7 +44,7 @@ class CardTurned(TableEntry, frozen=True, tag="card.turned"):
 
 
 class MoveMade(TableEntry, frozen=True, tag="move.made", omit_defaults=True):
-    """A terminal's move has its signed `order`. Without one, the player ran out of time."""
+    """A terminal's has its signed `order`. The hall's is for a player out of time, or gone."""
 
     account: str
     turn: int

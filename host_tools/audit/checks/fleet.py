@@ -1,7 +1,9 @@
 """Terminals, and who sits at them."""
 
+from ballserver.hall.commands.seats import check_no_cards_face_down
 from ballserver.hall.fleet import Terminal
 from ballserver.journal.entries import fleet
+from ballserver.journal.entries.games import PLAYER
 from host_tools.audit.breach import Breach, need
 from host_tools.audit.case import Case
 from host_tools.audit.checks.desk import as_the_hall_must
@@ -72,6 +74,8 @@ def seat_taken(case: Case, entry: fleet.SeatTaken) -> None:
     check_account(case, entry.account)
     with as_the_hall_must(f"{party(entry.account)} was seated"):
         case.state.desk.check_admitted(entry.account, case.now)
+        if entry.by != PLAYER and not terminal.account:
+            check_no_cards_face_down(case.state, entry.account)
     need(
         terminal.account in ("", entry.account),
         f"{party(entry.account)} was seated at terminal {terminal.serial} while "

@@ -33,7 +33,10 @@ def made(case: Case, move: MoveMade) -> None:
         _check_signed(case, move, what)
     with as_the_hall_must(what):
         check_move(game, move)
-    if not signed:
+    if not signed and move.move == "leave":
+        seated = case.state.fleet.terminal_of(move.account)
+        need(not seated, f"{what} with no signature, though the player still had a seat.")
+    elif not signed:
         _check_timed_out(case, game, play, move, what)
     _follow(play, move)
 

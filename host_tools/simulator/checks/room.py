@@ -11,8 +11,6 @@ class Table:
     """One game."""
 
     name: str
-    session: str
-    rules: Fields
     standing: bool
     numbers: list[int]
     """Those that can be drawn."""
@@ -20,6 +18,8 @@ class Table:
     """A player sees each release only after pressing for it."""
     hands: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     closed: bool = False
+    session: str = ""
+    rules: Fields = field(default_factory=dict)
 
     @property
     def has_decks(self) -> bool:

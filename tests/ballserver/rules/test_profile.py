@@ -54,6 +54,11 @@ def test_one_switch_turns_cards_for_stakes_on_within_the_prize_caps(tmp_path):
     assert broken(capped, "sixty-six") == broken(capped, "ten-common") == {"game_prizes"}
 
 
+def test_cards_for_stakes_are_not_inherited(tmp_path):
+    write(tmp_path, "profiles/ours", 'extends = "unrestricted"\nmost_cards = 36')
+    assert broken(Catalogue(tmp_path).profile("ours"), "sixty-six") == {"card_stakes"}
+
+
 def test_free_play_allows_everything_and_unrestricted_all_but_words():
     assert broken("free-play", *CATALOGUE.game_names()) == set()
     assert broken("unrestricted", *CATALOGUE.game_names()) == {"play_money"}

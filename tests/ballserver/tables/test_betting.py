@@ -225,6 +225,18 @@ def test_a_restart_resumes_the_hand_with_the_same_cards_pot_and_turn(bench, hand
     assert hand.run().gains == [150, -75, -75]
 
 
+def test_after_a_restart_the_player_to_act_has_time_to_come_back(bench, hand):
+    hand.act("bet")
+    bench.restart()
+    bench.turn()
+
+    waits_ms = []
+    for _ in range(2):
+        waits_ms.append(bench.hall.timers.left_ms(hand.game.id, bench.now_ms))
+        bench.wait()
+    assert waits_ms == [35_000, 15_000]
+
+
 def test_a_void_gives_back_antes_and_bets_alike(bench, hand):
     hand.act("bet raise fold")
     bench.do(caller.VoidGame(hand.game.id, "A dispute"))

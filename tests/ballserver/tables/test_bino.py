@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from ballserver.hall.commands import seats
+from ballserver.hall.commands import cashier, seats
 from ballserver.journal.entries import tables
 from ballserver.rules.table import bino
 from tests.halls import game, refusal
@@ -176,10 +176,9 @@ def test_each_of_a_rounds_tied_winners_gets_ten_and_a_tied_game_plays_another_ro
 
 def test_a_player_who_leaves_is_free_and_the_others_play_on(bench, hand):
     leaver = hand.players[2]
-    assert refusal(bench, seats.SignOut(leaver.serial)) == "in-play"
     slap(hand, 0, 1, 2)
     leaver.move(hand.game, "leave")
-    bench.ask(seats.SignOut(leaver.serial)).checked()
+    assert not bench.state.lineup.games_of(leaver.account)
     go_on(hand)
 
     assert len(hand.game.sheet.seats) == 2
@@ -188,6 +187,28 @@ def test_a_player_who_leaves_is_free_and_the_others_play_on(bench, hand):
     hand.players[0].move(hand.game, "leave")
     go_on(hand)
     assert hand.sight.phase == "over"
+
+
+def test_a_player_who_cashes_out_in_mid_hand_leaves_when_it_is_scored(bench, hand):
+    leaver = hand.players[2]
+    bench.do(cashier.CashOut("home", leaver.number))
+    slap(hand, 0, 1)
+    bench.wait()
+
+    assert hand.game.sheet.left == [leaver.account]
+    go_on(hand)
+    assert len(hand.game.sheet.seats) == 2
+
+
+def test_a_winner_can_not_lose_the_game_by_leaving_it(bench, decks):
+    decks += [LAST_DEALS, dealt(THIRTEEN, ELEVEN)]
+    hand = sit_down(bench, game("bino", bino={"hands": 1, "rounds": 1}), 2)
+    slap(hand, 0, 1)
+    winner = max(hand.players, key=lambda player: hand.game.sheet.rounds[player.account])
+
+    assert refusal(bench, winner.signed_move(hand.game, "leave")) == "move"
+    bench.ask(seats.SignOut(winner.serial)).checked()
+    assert hand.run().game.sheet.leaders == [winner.account]
 
 
 def test_a_game_that_nobody_plays_ends_after_two_hands(bench, hand):

@@ -4,6 +4,7 @@ from ballserver.hall.commands import caller, manager
 from ballserver.hall.dealer import MISDEALT
 from ballserver.journal.entries import draws, tables
 from tests.halls import game, refusal
+from tests.host_tools.audit.dishonest import WITNESS_KEY, Floor
 from tests.tables import Hand, dealt, sit_down
 
 ACE_TO_TEN = "AS 2S 3S 4S 5S 6S 7S 8S 9S 10S"
@@ -164,3 +165,33 @@ def test_a_table_that_carries_deals_one_hand_at_a_time_and_keeps_its_players_sea
     for player in first.players:
         player.buy(waiting)
     assert len(waiting.felt.seats) == 4
+
+
+def test_those_who_left_money_on_a_full_table_have_time_to_sit_down_again(bench, decks):
+    decks += [NOBODY]
+    stayer, _ = sit_down(bench, game("ten-common", sales={"most_players": 2}), 2).run().players
+    following, newcomer = bench.on_sale(), bench.player()
+
+    bench.wait(following.rules.sales.gather_ms - 1)
+    bench.restart()
+    stayer.buy(following)
+    assert refusal(bench, newcomer.order(following)) == "full"
+    bench.wait(1)
+    newcomer.buy(following)
+    assert len(bench.state.lineup.games[following.id].felt.seats) == 2
+
+
+def test_a_pot_goes_back_at_closing_though_a_void_hand_still_waits_for_the_witness(tmp_path, decks):
+    decks += [NOBODY]
+    with Floor(tmp_path, witness_key=WITNESS_KEY) as hall:
+        hall.open_session("ten-common")
+        hall.play_out(Hand(hall, hall.players[:2]).game)
+        unsealed = Hand(hall, hall.players[:2]).game
+        hall.wait()
+        assert unsealed.void
+        assert pots(hall) == {"pot:s1-ten-common": 50}
+
+        hall.do(manager.CloseSession())
+
+        assert pots(hall) == {}
+        assert hall.audit().ok

@@ -3,8 +3,8 @@
 import pytest
 
 from ballserver.catalogue import Catalogue
+from ballserver.game.explanation import explain
 from ballserver.refusal import Refusal
-from ballserver.rules.table.explanation import explain
 from tests.ballserver.catalogue.written import write
 from tests.halls import game
 

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 import pytest
 
 from ballserver import draw
-from ballserver.hall.commands import caller
+from ballserver.hall.commands import caller, cashier, seats
+from ballserver.hall.sight import OwnSight, own_sight
 from ballserver.hall.situation import SECRET
 from ballserver.journal.entries import draws
 from ballserver.rules.table import deck
-from tests.halls import TABLE_GAMES, Bench, game, open_any, sell_to_all
+from tests.halls import PIN, TABLE_GAMES, Bench, game, open_any, refusal, sell_to_all
 from tests.served import Served, eventually
-from tests.tables import Stacker, dealt
+from tests.tables import Stacker, dealt, sit_down
 
 OWN, TABLE = "JC QC KC 9C 2C", "2S 10C 10D 10H 10S"
 RANDOM = {"book", "chain", "signature", "text", "ms", "offer", "offers", "held"}
@@ -142,6 +143,31 @@ def test_a_void_hand_is_revealed_and_proved_too(tmp_path):
         assert proves(peers[0], "hand")
         (revealed,) = eventually(lambda: hall.entries(draws.DrawRevealed))
         assert len(revealed.balls) == 3 * 6 + 6
+
+
+def test_only_its_holders_pin_brings_a_hand_to_another_terminal(bench):
+    holder, spare = sit_down(bench, "sixty-six", 2).players[0], bench.player()
+    bench.do(seats.ReleaseSeat(spare.number))
+    moved = seats.AssignSeat(holder.number, spare.serial, by="manager")
+
+    assert refusal(bench, moved) == "face-down"
+    bench.do(seats.ReleaseSeat(holder.number))
+    assert refusal(bench, moved) == "face-down"
+    bench.ask(seats.SignIn(spare.serial, holder.number, PIN)).checked()
+    bench.ask(seats.LockSeat(spare.serial)).checked()
+    bench.ask(moved).checked()
+
+
+def test_a_seat_given_back_in_the_turn_of_the_deal_is_shown_no_hand(bench):
+    table = bench.open_session("sixty-six")
+    for player in [bench.player() for _ in range(3)]:
+        player.buy(table)
+    bench.now_ms += table.rules.sales.gather_ms
+
+    bench.do(cashier.ReturnCards(player.number, table.id, "Changed their mind"))
+
+    assert len(table.felt.seats) == 2
+    assert own_sight(bench.hall.situation, table, player.account) == OwnSight({})
 
 
 @pytest.mark.parametrize("name", TABLE_GAMES)

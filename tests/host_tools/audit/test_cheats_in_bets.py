@@ -10,9 +10,9 @@ from ballserver.game.felt import Felt
 from ballserver.game.move import parse_move
 from ballserver.hall.commands import manager, seats
 from ballserver.hall.step import Step
-from ballserver.journal.entries import games, money, tables
+from ballserver.journal.entries import fleet, games, money, tables
 from ballserver.journal.entries.tables import Share
-from tests.tables import dealt
+from tests.tables import Hand, dealt
 
 HANDS = dealt("2C 2D 2H 3S 3C", "4C 5C 6C 7C 8C", "4D 5D 6D 7D AD")
 NO_BINGO = f"{HANDS} 9C 9D 9H 9S 10C 10D 10H 10S JC JD"
@@ -271,3 +271,13 @@ def test_a_pot_never_given_back_is_found(carrying):
     carrying.play()
     carrying.lie = carrying.line_of(tables.PotSettled)
     carrying.caught("$0.75 was left in the pot of the ten-common table in session s1")
+
+
+def test_staff_who_bring_a_face_down_hand_to_a_spare_terminal_are_found(crook):
+    holder, rival, spare = crook.players
+    crook.do(seats.ReleaseSeat(spare.number))
+    crook.open_session("sixty-six")
+    Hand(crook, [holder, rival])
+    crook.do(seats.ReleaseSeat(holder.number))
+    crook.forge(fleet.SeatTaken(holder.account, "manager", terminal=spare.serial))
+    crook.caught("has cards face down")

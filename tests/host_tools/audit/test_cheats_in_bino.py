@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ballserver.game.sheet import Sheet
 from ballserver.hall import dealing
+from ballserver.hall.commands import seats
 from ballserver.hall.step import Step
 from ballserver.journal.entries import draws, games, tables
 from ballserver.rules.table import bino as server
@@ -106,13 +107,6 @@ def test_a_slap_after_the_reveal_is_found(crook):
     crook.caught("after its cards had been revealed")
 
 
-def test_a_player_made_to_leave_is_found(crook):
-    game = begin(crook)
-    slap(game, *crook.players)
-    crook.forge(tables.MoveMade("player:1", game.turn, "leave", game=game.id))
-    crook.caught("with no signature: a forged move")
-
-
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -186,3 +180,14 @@ def test_a_server_that_shows_totals_with_no_bonus_is_found(crook, stack):
     crook.wait()
     crook.lie = crook.line_of(games.GameEnded)
     crook.caught("are not the sums of their hands")
+
+
+def test_the_hall_may_take_a_player_out_only_once_they_have_no_seat(crook):
+    game, (gone, rival, _) = begin(crook), crook.players
+    crook.do(seats.ReleaseSeat(gone.number))
+    crook.wait()
+    assert game.sheet.left == [gone.account]
+    assert crook.audit().ok
+
+    crook.forge(tables.MoveMade(rival.account, game.turn, "leave", game=game.id))
+    crook.caught("with no signature, though the player still had a seat")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ballserver.ledger.money import dollars
 from ballserver.rules.table import showdown
 from ballserver.rules.table.settings import Betting, Bino, Showdown, Table
 
@@ -11,9 +12,9 @@ def explain(rules: Table | Bino) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    cost = f"A hand costs {_dollars(table.ante_cents)}"
+    cost = f"A hand costs {dollars(table.ante_cents)}"
     if table.most_cents > table.ante_cents:
-        yield f"{cost} to join and {_dollars(table.most_cents)} at most, which you must have."
+        yield f"{cost} to join and {dollars(table.most_cents)} at most, which you must have."
     else:
         yield f"{cost}."
     yield f"You get {table.hand} cards, face {'up' if table.face_up else 'down'}."
@@ -33,10 +34,10 @@ def _table(table: Table) -> Iterator[str]:
     else:
         yield "Players who tie share it."
     if table.penalty_stakes:
-        each = _dollars(table.penalty_stakes * table.stake_cents)
+        each = dollars(table.penalty_stakes * table.stake_cents)
         yield f"At the end, each card that you still hold costs {each}."
     if table.jackpot_stakes:
-        part = _dollars(table.jackpot_cents)
+        part = dollars(table.jackpot_cents)
         yield f"{part} of your stake goes to a jackpot, won by a bingo within {table.pile} calls."
     if table.showdown:
         yield from _showdown(table.showdown)
@@ -48,7 +49,7 @@ def _table(table: Table) -> Iterator[str]:
 def _betting(betting: Betting) -> Iterator[str]:
     calls = ", ".join(map(str, betting.after))
     yield f"There is betting when this many cards have been called: {calls}."
-    yield f"A bet or raise is {_dollars(betting.bet_cents)}. Raises a round: {betting.raises}."
+    yield f"A bet or raise is {dollars(betting.bet_cents)}. Raises a round: {betting.raises}."
     yield f"If you don't act in {_seconds(betting.turn_ms)}, you check if you can and fold if not."
 
 
@@ -77,10 +78,6 @@ def _bino(bino: Bino) -> Iterator[str]:
     bonus = f" Its winner gets {bino.bonus} more." if bino.bonus else ""
     yield f"Hands in a round: {bino.hands}.{bonus}"
     yield f"Rounds in a game: {bino.rounds}. A tied game plays another."
-
-
-def _dollars(cents: int) -> str:
-    return f"${cents // 100:,}.{cents % 100:02}"
 
 
 def _seconds(ms: int) -> str:
