@@ -1,5 +1,6 @@
 """`hardway draw`: recompute one draw from what the journal says of it."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,26 +12,46 @@ app = typer.Typer()
 
 @app.command()
 def draw(
-    secret: Annotated[str, typer.Option(metavar="HEX", help="From the draw.revealed entry.")],
-    book: Annotated[str, typer.Option(metavar="HEX", help="The Merkle root at draw.closed.")],
+    secret: Annotated[str, typer.Option(metavar="HEX", help="From the draw.revealed entry.")] = "",
+    book: Annotated[str, typer.Option(metavar="HEX", help="The Merkle root at draw.closed.")] = "",
     witness: Annotated[
         str, typer.Option(metavar="HEX", help="From the draw.sealed entry, if it has one.")
     ] = "",
     size: Annotated[int, typer.Option(min=1, max=200, help="How many balls there are.")] = 75,
     as_json: AsJson = False,
+    export: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Find all of those in this export.")
+    ] = None,
+    name: Annotated[
+        str, typer.Option("--id", help="Which of the export's draws, like g12-balls.")
+    ] = "",
 ) -> None:
-    """Recompute a draw's commitment, chain and order of balls."""
+    """Recompute a draw's commitment, chain and order of balls or playing cards."""
     from ballserver import draw as chance
+    from ballserver.rules.table.deck import names
 
-    key = _bytes(secret, "--secret", chance.SECRET_BYTES)
-    signature = _bytes(witness, "--witness", 64) if witness.strip() else b""
-    order = chance.order(key, _bytes(book, "--book", 32), signature, size)
-    commitment, chain = chance.commitment(key).hex(), order.chain.hex()
-    if as_json:
-        print_json({"commitment": commitment, "chain": chain, "order": order.balls})
+    shown: dict[str, str | tuple[int, ...]] = {}
+    if export and name and not (secret or book or witness):
+        from host_tools.rng import history
+
+        committed, key, root, signature, _ = history.find(export, name.strip().lower())
+        size, is_deck = committed.size, committed.decides == "deck"
+        shown |= {"secret": key.hex(), "book": root.hex(), "witness": signature.hex()}
+    elif secret and book and not (export or name):
+        key, root = _bytes(secret, "--secret", chance.SECRET_BYTES), _bytes(book, "--book", 32)
+        signature, is_deck = _bytes(witness, "--witness", 64) if witness.strip() else b"", False
     else:
-        print(f"commitment  {commitment}\nchain       {chain}")
-        print(f"order       {','.join(map(str, order.balls))}")
+        raise typer.BadParameter("Give --secret and --book, or else --export and --id.")
+    order = chance.order(key, root, signature, size)
+    shown |= {"commitment": chance.commitment(key).hex(), "chain": order.chain.hex()}
+    shown["order"] = order.balls
+    if is_deck:
+        shown["cards"] = names(order.balls)
+    if as_json:
+        print_json(shown)
+        return
+    for label, value in shown.items():
+        print(f"{label:<12}{value if isinstance(value, str) else ','.join(map(str, value))}")
 
 
 def _bytes(text: str, option: str, length: int) -> bytes:

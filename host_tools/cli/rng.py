@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +21,9 @@ def rng(
     draws: Annotated[
         int | None, typer.Option(min=1, max=10**12, help="Make this many fresh draws.")
     ] = None,
-    size: Annotated[int, typer.Option(min=1, max=200, help="Balls in each draw.")] = 75,
+    size: Annotated[
+        int, typer.Option(min=1, max=200, help="Balls in each draw. A deck has 52 or 104.")
+    ] = 75,
     raw_bytes: Annotated[
         int | None,
         typer.Option("--bytes", min=1, max=10**15, help="Write this much of the raw stream."),
@@ -47,16 +49,21 @@ def rng(
             raise Refusal("terminal", "Raw bytes would garble a screen. Pipe them, or add > FILE.")
         _write(fresh.raw(raw_bytes))
         return
-    if export:
-        from host_tools.rng import history
-
-        orders = history.orders(export, size)
-    else:
-        orders = fresh.orders(draws or _TESTED_DRAWS, size)
+    orders = _past(export, size) if export else fresh.orders(draws or _TESTED_DRAWS, size)
     if test:
         _judge(orders, size, draws, as_json)
     else:
         _write(f"{','.join(map(str, order))}\n".encode() for order in orders)
+
+
+def _past(export: Path, size: int) -> Iterator[tuple[int, ...]]:
+    from host_tools.audit.wording import listed
+    from host_tools.rng import history
+
+    sizes: set[int] = set()
+    yield from history.orders(export, size, sizes)
+    if others := sorted(sizes - {size}):
+        print(f"Draws of size {listed(others)} are left out. Choose with --size.", file=sys.stderr)
 
 
 def _write(pieces: Iterable[bytes]) -> None:

@@ -5,8 +5,9 @@ that were called would skew the sample, since a game stops when somebody wins. T
 be the start of that order, or the tests would be judging something the hall never played.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,44 +18,78 @@ from ballserver.journal.merkle import Tree
 from ballserver.refusal import Refusal
 from host_tools.audit.breach import Halt
 from host_tools.audit.exported import Export
+from host_tools.audit.wording import listed, printable
+
+_Wanted = Callable[[draws.DrawCommitted], bool]
 
 
-def orders(folder: Path, size: int) -> Iterator[tuple[int, ...]]:
-    """Every draw of this size that was sealed and revealed, in the order of the reveals."""
+class Revealed(NamedTuple):
+    committed: draws.DrawCommitted
+    secret: bytes
+    book: bytes
+    witness: bytes
+    order: tuple[int, ...]
+
+
+def orders(folder: Path, size: int, sizes: set[int] | None = None) -> Iterator[tuple[int, ...]]:
+    """Those of every draw of this size. `sizes` gathers all the sizes that the export has."""
+
+    def wanted(committed: draws.DrawCommitted) -> bool:
+        if sizes is not None:
+            sizes.add(committed.size)
+        return committed.size == size
+
+    return (each.order for each in revealed(folder, wanted))
+
+
+def find(folder: Path, name: str) -> Revealed:
+    """By its id, which begins with its game's. A game's own will do if it had one draw."""
+    game = name.partition("-")[0]
+    found = {each.committed.draw: each for each in revealed(folder, lambda e: e.game == game)}
+    if name == game and len(found) == 1:
+        (name,) = found
+    if name in found:
+        return found[name]
+    fix = f"Choose from {listed(found)}." if found else "An id is like g12-balls or g12-deck1."
+    raise Refusal("no-draw", printable(f"No draw called {name[:40]!r} has been revealed. {fix}"))
+
+
+def revealed(folder: Path, wanted: _Wanted) -> Iterator[Revealed]:
+    """Every such draw that was sealed and revealed, in the order of the reveals."""
     try:
-        yield from _orders(Export(folder), size)
+        yield from _revealed(Export(folder), wanted)
     except Halt as halt:
         raise Refusal("export", halt.problem) from None
 
 
-def _orders(export: Export, size: int) -> Iterator[tuple[int, ...]]:
+def _revealed(export: Export, wanted: _Wanted) -> Iterator[Revealed]:
     if export.since:
         raise Refusal(
             "export", "Books can't be recomputed from an export --since. Use a whole one."
         )
     tree = Tree()
-    commitments: dict[str, str] = {}
+    commitments: dict[str, draws.DrawCommitted] = {}
     books: dict[str, bytes] = {}
     witnesses: dict[str, bytes] = {}
     for line in export.lines():
         tree.append(line)
         match entry := _draw_entry(line, tree.size):
-            case draws.DrawCommitted() if entry.size == size:
-                commitments[entry.draw] = entry.commitment
+            case draws.DrawCommitted() if wanted(entry):
+                commitments[entry.draw] = entry
             case draws.DrawClosed() if entry.draw in commitments:
                 books[entry.draw] = tree.root()
             case draws.DrawSealed() if entry.draw in books:
                 witnesses[entry.draw] = bytes.fromhex(entry.witness)
             case draws.DrawRevealed() if entry.draw in commitments:
-                secret, commitment = bytes.fromhex(entry.secret), commitments.pop(entry.draw)
+                secret, committed = bytes.fromhex(entry.secret), commitments.pop(entry.draw)
                 book, witness = books.pop(entry.draw, b""), witnesses.pop(entry.draw, None)
                 if witness is None:
                     continue
-                order = draw.order(secret, book, witness, size).balls
+                order = draw.order(secret, book, witness, committed.size).balls
                 played = entry.balls == order[: len(entry.balls)]
-                if not played or draw.commitment(secret).hex() != commitment:
+                if not played or draw.commitment(secret).hex() != committed.commitment:
                     raise _unsound(f"The draw revealed at line {tree.size:,} does not recompute")
-                yield order
+                yield Revealed(committed, secret, book, witness, order)
     signed = export.checkpoint.checkpoint
     if (tree.size, tree.root()) != (signed.size, signed.root):
         raise _unsound("The journal does not match its checkpoint")

@@ -7,11 +7,15 @@ import sys
 
 import pytest
 from msgspec.structs import replace
+from typer.testing import CliRunner
 
 from ballserver import draw
 from ballserver.hall.commands import caller
 from ballserver.journal.entries import draws
 from ballserver.refusal import Refusal
+from ballserver.rules.table.deck import names
+from host_tools.cli import draw as draw_command
+from host_tools.cli import rng as rng_command
 from host_tools.rng import fresh, history
 from tests.host_tools.audit.dishonest import WITNESS_KEY, Crook
 from tests.tools import hardway
@@ -73,6 +77,30 @@ def test_decks_are_draws_of_their_own_size_and_stay_out_of_the_balls(hall):
     orders = {size: list(history.orders(out, size)) for size in (75, 52, 104)}
     assert [len(each) for each in orders.values()] == [1, 2, 1]
     assert list(orders[52][0][: len(called)]) == called
+    ran = CliRunner().invoke(rng_command.app, ["--export", str(out)])
+    assert (ran.exit_code, len(ran.stdout.splitlines())) == (0, 1)
+    assert "size 52 and 104 are left out" in ran.stderr
+
+
+def test_one_draw_is_found_in_an_export_with_all_that_it_takes_to_repeat_it(hall):
+    def run(*words):
+        ran = CliRunner().invoke(draw_command.app, [*map(str, words), "--json"])
+        return json.loads(ran.stdout) if ran.exit_code == 0 else ran.exit_code
+
+    hall.open_session("line", "card-bingo", repeat=True)
+    balls, cards = hall.play("line"), hall.play("card-bingo")
+    out = hall.export(hall.out)
+    found = run("--export", out, "--id", balls.id)
+    assert found["order"][: len(balls.balls)] == balls.balls
+    again = run(
+        *(word for key in ("secret", "book", "witness") for word in (f"--{key}", found[key]))
+    )
+    assert again == {key: found[key] for key in ("commitment", "chain", "order")}
+    assert run("--export", out, "--id", f"{cards.id}-deck1")["cards"].startswith(names(cards.balls))
+    assert run("--export", out) == run("--secret", found["secret"]) == 2
+    for name, words in [(cards.id, f"{cards.id}-deck1 and {cards.id}-deck2"), ("g99", "An id is")]:
+        with pytest.raises(Refusal, match=words):
+            history.find(out, name)
 
 
 def test_history_that_does_not_recompute_or_is_cut_is_refused(hall):
