@@ -18,6 +18,8 @@ def of_this_run(report: Report, trust: Trust) -> Iterator[str]:
             "No earlier checkpoint was given (--checkpoint), so it is the export's own word that "
             "no history was cut off or replaced."
         )
+    for path in trust.enclosed:
+        yield f"{path} came with the export, so it is only the export's own word. Give your copy."
     if counts.unwitnessed_draws:
         yield (
             f"{counted(counts.unwitnessed_draws, 'draw')} had no witness. For those, an insider "

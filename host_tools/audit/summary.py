@@ -78,7 +78,7 @@ def text(report: Report) -> Iterator[str]:
     if report.counts.lines:
         period = f"{report.first_time[:19]}Z to {report.last_time[:19]}Z"
         yield f"  Lines {report.first_line:,} to {report.last_line:,}, {period}"
-    yield f"  {checked(report)}"
+    yield textwrap.fill(checked(report), _WIDTH, initial_indent="  ", subsequent_indent="  ")
     yield "\nPlay money" if report.play_money else "\nMoney"
     for label, cents in (*money_moved(report), *money_held(report)):
         yield f"  {label:<28}{dollars(cents):>16}"

@@ -2,11 +2,12 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ballserver.journal.checkpoint import MAX_NOTE_BYTES, Note
-from ballserver.journal.keys import Verifier
+from ballserver.journal.keys import SIGNS, Verifier
 from ballserver.refusal import Refusal
 
 
@@ -18,24 +19,42 @@ class Trust:
     witnesses: frozenset[str] = frozenset()
     """Public keys in hex. If there are any, every draw must name one."""
     checkpoints: tuple[Note, ...] = ()
+    enclosed: tuple[Path, ...] = ()
+    """The files that any of these were read from and that came in the export itself."""
+
+
+def read_trust(
+    exports: Sequence[Path], key: Path | None, witnesses: Sequence[Path], earlier: Sequence[Path]
+) -> Trust:
+    folders = {folder.resolve() for folder in exports}
+    given = filter(None, [key, *witnesses, *earlier])
+    return Trust(
+        read_hall_key(key) if key else None,
+        frozenset(map(read_witness_key, witnesses)),
+        tuple(map(read_checkpoint, earlier)),
+        tuple(path for path in given if folders & {path.resolve(), path.resolve().parent}),
+    )
 
 
 def read_hall_key(path: Path) -> Verifier:
     try:
-        return Verifier.parse(_text(path))
+        key = Verifier.parse(_text(path))
     except Refusal as refusal:
         raise Refusal("key", f"{path}: {refusal} Give a copy of the hall's hall.vkey.") from None
+    if key.kind != SIGNS:
+        raise Refusal("key", f"{path} is a witness's key. Give the hall's hall.vkey.")
+    return key
 
 
 def read_witness_key(path: Path) -> str:
     """From a verifier key, of either the note or the cosignature kind, or from bare hex."""
-    text = _text(path)
-    if re.fullmatch(r"[0-9a-fA-F]{64}", text):
-        return text.lower()
     try:
+        text = _text(path)
+        if re.fullmatch(r"[0-9a-fA-F]{64}", text):
+            return text.lower()
         return Verifier.parse(text).public_key.hex()
     except Refusal as refusal:
-        raise Refusal("key", f"{path}: {refusal} Give your witness's public key.") from None
+        raise Refusal("key", f"{path}: {refusal} Give your witness's witness.vkey.") from None
 
 
 def read_checkpoint(path: Path) -> Note:
@@ -50,6 +69,8 @@ def read_checkpoint(path: Path) -> Note:
 
 def _text(path: Path) -> str:
     """These files travel by e-mail and Notepad, which change encodings and line ends."""
+    if path.is_dir():
+        raise Refusal("folder", "This is a folder.")
     with path.open("rb") as file:
         data = file.read(4 * MAX_NOTE_BYTES)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -89,14 +89,10 @@ def audit(
     account: Annotated[int | None, _replays("--account", "Games that this account played.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Recompute every ball, winner and cent of an export."""
+    """Recompute every ball, hand, winner and cent of an export."""
     from host_tools.audit import across, run, summary, trust
 
-    trusted = trust.Trust(
-        trust.read_hall_key(key) if key else None,
-        frozenset(map(trust.read_witness_key, witness or ())),
-        tuple(map(trust.read_checkpoint, checkpoint or ())),
-    )
+    trusted = trust.read_trust(outs, key, witness or (), checkpoint or ())
     if not page and (first_day or last_day or game or terminal or account):
         raise typer.BadParameter("That chooses the games in a report. Add --report FILE.")
     if len(outs) > 1:
@@ -139,7 +135,7 @@ def recall(
     ] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Show one game's balls, claims, link drops and payments, to settle a dispute."""
+    """Show one game's calls, claims, bets, link drops and payments, to settle a dispute."""
     from host_tools.audit.recall import recall as recalling
 
     players = (account is not None) + (seat is not None)

@@ -57,7 +57,7 @@ def check(
     witness: Annotated[Path | None, typer.Option(help="The regulator's witness key.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a proof offline, and show its cards and balls."""
+    """Check a proof offline, and show its cards and balls, or a table's hands."""
     from host_tools.audit.trust import read_hall_key, read_witness_key
     from host_tools.proof import check as checking
     from host_tools.proof.extract import read_proof

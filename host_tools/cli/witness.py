@@ -38,12 +38,9 @@ def init(
 @group.command()
 def trust(folder: Folder, key: HallKey) -> None:
     """Regulator: accept checkpoints signed by a hall's key. A running witness needs no restart."""
-    from ballserver.journal.keys import SIGNS
     from host_tools.audit.trust import read_hall_key
 
     hall = read_hall_key(key)
-    if hall.kind != SIGNS:
-        raise Refusal("key", f"{key} is a witness's key. Give the hall's hall.vkey.")
     with _opened(folder) as register:
         register.trust(hall)
     print(f"The witness trusts {hall}")

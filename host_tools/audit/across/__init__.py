@@ -41,6 +41,11 @@ def audit_across(
         for folder, hall in zip(folders, halls, strict=True)
         if not any(hall in pair for pair in pairs)
     ]
+    if len({report.origin for report in reports} - {""}) == 1 and not pairs:
+        problems.append(
+            "Several exports are for linked halls. To hold one hall's export against an earlier "
+            "one, give that with --checkpoint."
+        )
     if trust.hall and not any(str(trust.hall) in hall.keys for hall in halls):
         problems.append("None of these halls has the key that you gave.")
     links = [compare(*pair) for pair in pairs]

@@ -79,9 +79,12 @@ def _check_witness_key(case: Case, entry: draws.DrawCommitted) -> None:
         "can try draws until it likes one.",
         f"witness {key}",
     )
+    why = "Without it, a hall can try draws until it likes one."
+    if case.state.hall_key in trusted:
+        why = "But you gave the hall's key as your witness's. Give witness.vkey, and audit again."
     need(
         not trusted or key in trusted,
-        f"{names}, but you require your own. Without it, a hall can try draws until it likes one.",
+        f"{names}, but you require your own. {why}",
         f"witness {key}",
     )
 

@@ -14,6 +14,7 @@ from host_tools.audit.checks.draws import check_players
 from host_tools.audit.checks.progress import check_floor_free, in_play, is_decided, wants_balls
 from host_tools.audit.checks.table import checks
 from host_tools.audit.checks.voids import note_void
+from host_tools.audit.checks.voids import voided as voided
 from host_tools.audit.wording import awards, counted, party
 
 

@@ -21,7 +21,6 @@ _MOVES = {
     "fold": "folded",
     "bingo": "claimed a bingo",
     "slap": "slapped",
-    "next": "was ready to go on",
     "leave": "left the game",
 }
 
@@ -30,18 +29,23 @@ def follow(story: Story, entry: GameEntry) -> Iterator[Told]:
     """The story's game is as the entry has left it. Moves concern everyone at the table."""
     game, replay = story.game, story.replay
     match entry:
-        case tables.DeckCut():
+        case tables.DeckCut() if entry.cards:
             yield "game", f"The cut was {names(entry.cards)}, so {party(entry.dealer)} deals", ()
         case tables.HandDealt():
             yield "game", f"{_deal(game)} by {party(entry.seats[-1])} to {parties(entry.seats)}", ()
         case tables.CardTurned() if game.felt:
             yield "turned", _call(game.felt, entry), ()
             replay.turned.append([*map(name, entry.cards)])
-        case tables.MoveMade():
+        case tables.MoveMade() if entry.move != "next":
             replay.entrants[entry.account].stake_cents += entry.cents
             cost = f" {dollars(entry.cents)}" * bool(entry.cents)
-            late = "ran out of time and " * (not entry.order)
-            if late:
+            late = ""
+            if not entry.order:
+                late = (
+                    "was at no terminal, and so "
+                    if entry.move == "leave"
+                    else "ran out of time and "
+                )
                 story.timed_out.append(entry)
             yield "move", f"{party(entry.account)} {late}{_MOVES[entry.move]}{cost}", ()
         case draws.DrawRevealed() if entry.balls:
@@ -116,14 +120,25 @@ def show_hands(story: Story) -> None:
     deal = hand.deal(felt.table, [seat.account for seat in felt.seats], numbered, felt.deck)
     calls = deal.calls[: felt.calls]
     replay.turned = [[*map(name, call)] for call in calls]  # A resumed audit missed the first.
+    if felt.settled and not felt.bingos and len(felt.live) > 1:
+        live = {seat.account: deal.hands[seat.account] for seat in felt.live}
+        story.totals = hand.totals(felt.table, live, calls)
     for seat in felt.seats:
         cards = deal.hands[seat.account]
         left = [hand.held(felt.table, cards, calls[:count]) for count in range(len(calls) + 1)]
         covered_on = [next((n for n, held in enumerate(left) if c not in held), 0) for c in cards]
         wins = game.hands[seat.account].wins
-        notes = [f"won {dollars(win.cents)} for “{win.title}”" for win in wins]
+        notes = [f"{title.lower()} total {own}" for title, own, _ in _totals(story, seat.account)]
+        notes += [f"won {dollars(win.cents)} for “{win.title}”" for win in wins]
         notes = ["dealer"] * (seat is felt.seats[-1]) + ["folded"] * seat.folded + notes
         replay.hands.append(ShownHand(seat.account, [*map(name, cards)], covered_on, notes))
+
+
+def _totals(story: Story, account: str) -> Iterator[tuple[str, int, int]]:
+    """Each part of the pot, the account's total for it, and the total that won."""
+    for title, totals in story.totals.items():
+        if account in totals:
+            yield title, totals[account], hand.BEST[title](totals.values())
 
 
 def answer(story: Story, account: str) -> Iterator[str]:
@@ -144,6 +159,8 @@ def answer(story: Story, account: str) -> Iterator[str]:
         held = [card for card, call in zip(shown.cards, shown.covered_on, strict=True) if not call]
         fate = f"{' '.join(held)} had not been called" if held else "Every card was called"
         yield f"It was dealt {' '.join(shown.cards)}.{f' {fate}.' if felt else ''}"
+    for title, own, best in _totals(story, account):
+        yield f"Its total for “{title}” was {own}, {'which' if own == best else f'and {best}'} won."
     if felt and account in game.hands and felt.seat(account).folded:
         late = any((each.account, each.move) == (account, "fold") for each in story.timed_out)
         yield "It had no move on record in time, so it was folded." if late else "It folded."

@@ -92,4 +92,6 @@ class Story:
     table_wins: Counter[str] = field(default_factory=Counter)
     decks: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """What each reveal lists. A story has no book, so its game can't recompute the order."""
+    totals: dict[str, dict[str, int]] = field(default_factory=dict)
+    """If a hand came to a showdown: each player's, for each part of the pot."""
     timed_out: list[MoveMade] = field(default_factory=list)

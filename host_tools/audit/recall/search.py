@@ -73,16 +73,16 @@ def _clock(text: str) -> time:
 
 
 def account_at(source: Source, seat: int, at: datetime) -> str:
-    """Who had the seat then, or else who had it last before."""
+    """Who had the seat then or last before, or else who first took it within that minute."""
     serials: set[str] = set()
-    account, until = "", stamp(at)
+    account, until, soon = "", stamp(at), stamp(at + timedelta(minutes=1))
     for _, entry in source.entries(fleet.TerminalEnrolled, fleet.SeatTaken):
         if isinstance(entry, fleet.TerminalEnrolled):
             serials = (
                 serials | {entry.terminal} if entry.seat == seat else serials - {entry.terminal}
             )
         elif isinstance(entry, fleet.SeatTaken) and entry.terminal in serials:
-            account = entry.account if entry.time <= until else account
+            account = entry.account if entry.time <= (until if account else soon) else account
     if not account:
         raise Refusal("no-game", f"Nobody had sat at seat {seat} by then. Check the seat and time.")
     return account

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ballserver.rules.table.settings import Showdown, Table
 
 Cards = Sequence[int]
+BEST = {"High": max, "Low": min}
 
 
 class Deal(NamedTuple):
@@ -84,15 +85,25 @@ def takers(
         return {"Bingo": bingos}
     if len(hands) == 1:
         return {"Last in": [*hands]}
+    return {
+        title: [seat for seat in each if each[seat] == BEST[title](each.values())]
+        for title, each in totals(table, hands, calls).items()
+    }
+
+
+def totals(
+    table: Table, hands: Mapping[str, Cards], calls: Sequence[Cards]
+) -> dict[str, dict[str, int]]:
+    """What each hand adds up to at a showdown, for each part of the pot."""
     if not (rules := table.showdown):
         return {}
-    counted = left if rules.counts == "remaining" else hands
-    parts = {}
-    for title, ace, best in (("High", rules.ace_high, max), ("Low", rules.ace_low, min)):
-        if title.lower() in rules.wins:
-            totals = {seat: _total(rules, cards, ace) for seat, cards in counted.items()}
-            parts[title] = [seat for seat in totals if totals[seat] == best(totals.values())]
-    return parts
+    if rules.counts == "remaining":
+        hands = {seat: held(table, hand, calls) for seat, hand in hands.items()}
+    return {
+        title: {seat: _total(rules, cards, ace) for seat, cards in hands.items()}
+        for title, ace in (("High", rules.ace_high), ("Low", rules.ace_low))
+        if title.lower() in rules.wins
+    }
 
 
 def calls_needed(table: Table, hands: Mapping[str, Cards], calls: Sequence[Cards]) -> int:

@@ -1,12 +1,14 @@
 """`hardway export`, `audit` and `recall`, run as a regulator runs them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
+from ballserver.journal.keys import COSIGNS
 from ballserver.refusal import Refusal
-from host_tools.audit import trust
+from host_tools.audit import across, audit, trust
 from host_tools.cli.audit import app
 from tests.host_tools.audit.copies import lines_of, put_lines
 from tests.host_tools.audit.dishonest import WITNESS, WITNESS_KEY
@@ -61,3 +63,29 @@ def test_keys_and_checkpoints_read_the_same_however_they_were_saved(evening, tmp
 def test_the_wrong_file_for_a_key_or_checkpoint_is_refused_by_name(evening, read):
     with pytest.raises(Refusal, match=r"journal\.jsonl"):
         read(evening.out / "journal.jsonl")
+
+
+@pytest.mark.parametrize("read", [trust.read_hall_key, trust.read_witness_key])
+def test_a_folder_given_for_a_key_is_refused_with_the_file_to_give(evening, read):
+    with pytest.raises(Refusal, match=r"is a folder\. Give .*\.vkey"):
+        read(evening.out)
+
+
+def test_swapping_the_two_keys_is_told_as_the_auditors_mistake(evening, tmp_path):
+    (tmp_path / "witness.vkey").write_text(str(replace(WITNESS.verifier, kind=COSIGNS)))
+    with pytest.raises(Refusal, match="is a witness's key"):
+        trust.read_hall_key(tmp_path / "witness.vkey")
+    swapped = trust.read_trust([evening.out], None, [evening.out / "hall.vkey"], [])
+    assert "you gave the hall's key" in audit(evening.out, swapped).findings[0].problem
+
+
+def test_a_key_or_checkpoint_from_the_export_itself_is_still_taken_on_trust(evening, copy):
+    def enclosed(source):
+        given = trust.read_trust([copy], source / "hall.vkey", [], [source])
+        return [each for each in audit(copy, given).caveats if "came with the export" in each]
+
+    assert (len(enclosed(copy)), enclosed(evening.out)) == (2, [])
+
+
+def test_two_exports_of_one_hall_are_pointed_to_checkpoints(evening, copy):
+    assert "--checkpoint" in across.audit_across([evening.out, copy]).problems[-1]

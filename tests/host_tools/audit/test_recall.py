@@ -20,6 +20,15 @@ def asked(hall, **question):
     return recalled
 
 
+def test_a_seat_is_found_by_the_minute_in_which_it_was_first_taken(floor):
+    floor.wait(90_000)
+    late = floor.player()
+    floor.play()
+    assert asked(floor, seat=4, at="19:01").account == late.account
+    with pytest.raises(Refusal, match="Nobody had sat"):
+        asked(floor, seat=4, at="19:00")
+
+
 def test_a_slept_bingo_shows_the_link_drop_the_window_and_who_was_paid(floor):
     game = blower_game(floor, claims={"last_number": True, "for_absent": False})
     sleeper, winner, loser = floor.players

@@ -44,7 +44,26 @@ def test_a_hand_is_told_move_by_move_with_every_hand_at_the_end(floor, stack):
         "Account 1 ran out of time and folded",
         "Call 1: 4H, covering 1 of account 2's and 1 of account 3's",
     ]
-    assert re.search(r"\(4C\) +5C +6C +7C +8C +account 2\n", "\n".join(text(recalled)))
+    assert re.search(
+        r"\(4C\) +5C +6C +7C +8C +account 2, high total 26\n", "\n".join(text(recalled))
+    )
+
+
+def test_a_showdown_gives_each_total_and_the_one_that_won(floor, stack):
+    stack.append(NO_BINGO)
+    floor.deal("high-low").run()
+    recalled = asked(floor, account=1)
+    assert recalled.answer[2:4] == [
+        "Its total for “High” was 12, and 33 won.",
+        "Its total for “Low” was 12, which won.",
+    ]
+    assert recalled.replay.hands[1].notes[:2] == ["high total 30", "low total 30"]
+
+
+def test_a_lone_player_of_bino_is_told_of_no_cut(floor):
+    floor.open_session(game("bino-practice", bino={"hands": 1}))
+    told = "\n".join(text(asked(floor, game=floor.play("bino-practice").id)))
+    assert ("The cut" in told, "was dealt by account 1" in told) == (False, True)
 
 
 def test_a_live_halls_recall_has_only_the_cards_that_have_turned(floor):
