@@ -64,8 +64,8 @@ class Seat:
 
     def _choose(self, screen: Screen, watched: bool) -> int | None:
         leaving = screen["screen"] == "bino" and screen["body"]["game"] == self._leaving
-        if leaving and screen["body"]["phase"] == "review":
-            return manners.leave(screen)
+        if leaving and (way_out := manners.leave(screen)) is not None:
+            return way_out
         button = next_press(screen, self._goal)
         if button is None and not watched and (idle_ms := self._manners.idle_ms(screen)):
             self.terminal.skip(idle_ms)

@@ -11,7 +11,7 @@ from ballserver.hall.hall import Hall
 from ballserver.hall.requests import Answer
 from firmware.storage.identity import Identity
 from firmware.terminal.seat import Seat
-from host_tools.simulator.checks import agreement
+from host_tools.simulator.checks import agreement, tally
 from host_tools.simulator.checks.deals import Deals
 from host_tools.simulator.checks.draws import Draws
 from host_tools.simulator.checks.money import Fields, Money
@@ -24,14 +24,6 @@ from host_tools.simulator.world import World
 _LINES = "SELECT body FROM journal WHERE line > ? ORDER BY line"
 _SECRETS = "SELECT key, value FROM records WHERE kind = 'secret' ORDER BY key"
 _POSTED = "SELECT account, balance_cents, max(line) FROM postings GROUP BY account"
-_COUNTED = {
-    "cards.sold": "sales",
-    "ball.called": "balls",
-    "ball.keyed": "balls",
-    "hand.dealt": "deals",
-    "move.made": "moves",
-    "pot.returned": "pots returned",
-}
 
 
 class Checks:
@@ -46,6 +38,7 @@ class Checks:
         self.attentive: set[str] = set()
         """The accounts whose players press as soon as the screen asks."""
         self._hands = 0
+        self._receipted: set[str] = set()
 
     def committed(self) -> None:
         self.played["commits"] += 1
@@ -118,12 +111,7 @@ class Checks:
             self.money.retire_stake(game, account)
             self._hands += account.startswith("player:")
             self.played[f"hands of {table and table.name}"] += 1
-        if counted := _COUNTED.get(entry["type"]):
-            self.played[counted] += 1
-        if entry["type"] == "move.made" and "order" not in entry:
-            self.played["moves timed out"] += 1
-        if entry.get("reason") == "carried":
-            self.played["carried pots won"] += 1
+        self.played.update(tally.of_entry(entry, self.room))
 
     def _told(self, serial: str, text: bytes) -> None:
         self._world.note(f"to {serial}", text)
@@ -148,7 +136,11 @@ class Checks:
                 else:
                     self.draws.check_shown(game, 0, bytes.fromhex(balls), serial)
             case "receipt":
-                self._promises.receipted(msgspec.json.decode(message["text"]))
+                receipt = msgspec.json.decode(message["text"])
+                self._promises.receipted(receipt)
+                if receipt["order"] in self._receipted and not receipt["cards"]:
+                    self.played["moves answered again"] += 1
+                self._receipted.add(receipt["order"])
             case "refused" if message["order"]:
                 self._promises.refused(message["order"])
             case "player" if message["account"]:

@@ -12,11 +12,9 @@ import pytest
 from ballserver.folder import HallFolder
 from ballserver.journal.entries.games import BallCalled, GameVoided
 from ballserver.journal.entries.tables import HandDealt
-from tests.halls import CATALOGUE
+from tests.halls import CATALOGUE, TABLE_GAMES
 from tests.served import eventually
 from tests.tools import hardway
-
-TABLES = [name for name in CATALOGUE.game_names() if CATALOGUE.game(name).at_table]
 
 
 def demo(folder, *options):
@@ -62,7 +60,7 @@ def of_type(journal, kind):
     return [entry for entry in journal if entry["type"] == kind]
 
 
-@pytest.mark.parametrize("game", TABLES)
+@pytest.mark.parametrize("game", TABLE_GAMES)
 def test_every_table_is_played_to_its_end_through_the_buttons(tmp_path, game):
     rules = CATALOGUE.game(game)
     players = rules.sales.least_players

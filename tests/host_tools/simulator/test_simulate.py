@@ -1,12 +1,14 @@
 import json
 import os
+from collections import Counter
 
 from typer.testing import CliRunner
 
 from ballserver.hall import hall
 from host_tools.cli.simulate import app
 from host_tools.simulator.run import run_seed
-from tests.halls import CATALOGUE
+from tests.halls import CATALOGUE, TABLE_GAMES
+from tests.host_tools.simulator.seeds import seeds_of
 
 
 def simulate(*arguments):
@@ -25,6 +27,23 @@ def test_a_fixed_batch_meets_every_game_and_every_fault_and_loses_nothing():
     assert all(summary["injected"].values())
     # A storm may void a seed's only game, or let nobody buy.
     assert sum(f"hands of {name}" in summary["played"] for name in games) >= 2 * len(games) // 3
+
+
+def test_the_first_seeds_finish_hands_at_every_table_and_meet_each_mishap_there(premises):
+    results = [run_seed(seed, premises) for name in TABLE_GAMES for seed in seeds_of(name, 3)]
+
+    played = sum((result.played for result in results), Counter())
+    assert [result.violation for result in results if result.violation] == []
+    assert played.keys() >= {f"hands of {name}" for name in TABLE_GAMES}
+    assert played.keys() >= {
+        "moves",
+        "moves answered again",
+        "moves made for the absent",
+        "restarts in mid-hand",
+        "dropouts in mid-hand",
+        "pots returned",
+        "carried pots won",
+    }
 
 
 def test_a_seed_runs_the_same_whatever_ran_before_it(premises):
