@@ -43,6 +43,9 @@ def emulate(
     ] = False,
     folder: Annotated[Path | None, Option("--dir", help="Keep the board's flash here.")] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The page's port; 0 takes any.")] = 0,
+    table: Annotated[
+        str | None, Option(help="Play this card table, such as bino, instead of balls.")
+    ] = None,
 ) -> None:
     """Run one terminal and show it in the browser. By itself, it gets a play-money hall."""
     if (chip is None) != (image is None):
@@ -51,10 +54,12 @@ def emulate(
         raise typer.BadParameter("--serial is a bare board: flash it instead.")
     if identity and (chip or bring_up):
         raise typer.BadParameter("--chip and --bring-up use their own hall, so take no --identity.")
+    if table and (identity or serial or chip):
+        raise typer.BadParameter("--table takes no --identity, --serial or --chip.")
     _check_host(chip=bool(chip))
     from host_tools.testbench import workshop
 
-    job = workshop.Job(board, folder, port, identity, server, serial, image, watch, bring_up)
+    job = workshop.Job(board, folder, port, identity, server, serial, image, watch, bring_up, table)
     with suppress(KeyboardInterrupt):
         workshop.run(job)
 
@@ -85,7 +90,7 @@ def measure_chip(
     else:
         numbers = ("Samples", "Median", "Worst", "Target")
         rows = [
-            (f.what, f.unit, len(f.samples), round(f.median), round(max(f.samples)), f.target or "")
+            (f.what, f.unit, len(f.samples), round(f.median, 1), max(f.samples), f.target or "")
             for f in measured.figures
         ]
         print_table(("Emulated RP2040", "Unit", *numbers), rows, right=numbers)

@@ -14,10 +14,12 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
+from msgspec.structs import replace
 
 from ballserver.catalogue import Catalogue
 from ballserver.config import Address
 from ballserver.refusal import Refusal
+from ballserver.rules.programme import Programme
 from host_tools.emulator import page
 from host_tools.emulator.provision import provision, wifi
 from host_tools.emulator.terminal import EmulatedTerminal
@@ -25,7 +27,7 @@ from host_tools.enrolment import Identity
 from host_tools.release import Network, build
 from host_tools.release.compiler import sources
 from host_tools.testbench.box import bring_up
-from host_tools.testbench.hall import CHIP_SILENCE_MS, practice_hall, quick_programme
+from host_tools.testbench.hall import CHIP_SILENCE_MS, patient_table, practice_hall, quick_programme
 
 _WATCH_S = 0.3
 
@@ -41,16 +43,20 @@ class Job:
     image: Path | None
     watch: bool
     bring_up: bool
+    table: str | None = None
 
 
 def run(job: Job) -> None:
     """Until Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    programme = _at_table(job.table) if job.table else Catalogue().programme("demo")
     with ExitStack() as stack:
         identity = Identity.load(job.identity) if job.identity else None
         # The hello counter must outlast this run, or the hall would take the next for a clone.
         beside = job.identity and job.identity.with_suffix(".board")
         folder = job.folder or beside or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        if folder.exists() and not folder.is_dir():
+            raise Refusal("folder", f"{folder} is not a folder. Give another with --dir.")
         if job.image:
             from host_tools.emulator.chip import ChipTerminal
 
@@ -70,13 +76,26 @@ def run(job: Job) -> None:
                 practice_hall(quick_programme("line"), [terminal.uart], CHIP_SILENCE_MS)
             )
         else:
-            hall = stack.enter_context(practice_hall(Catalogue().programme("demo")))
+            hall = stack.enter_context(practice_hall(programme))
         identity = hall.enrol("WORKSHOP")
         account = hall.seat_player(identity.serial)
-        stack.enter_context(hall.rival_playing())
+        if programme.games[0].sales.most_players != 1:
+            stack.enter_context(hall.rival_playing())
         _say(f"A play-money hall is running in {hall.folder.path}. You have account {account}.")
         network = Network("uart") if job.image else wifi(*hall.address)
         _keep_running(job, terminal, identity, network, address)
+
+
+def _at_table(name: str) -> Programme:
+    """It hurries nobody, since the rival moves at once, but its cards turn at their own pace."""
+    shipped = Catalogue().game(name)
+    if not shipped.at_table:
+        fix = f"See `hardway games`, or try it with: hardway demo --game {name}"
+        raise Refusal("table", f"{shipped.title} is not played at a card table. {fix}")
+    rules = patient_table(name)
+    if rules.table and shipped.table:
+        rules = replace(rules, table=replace(rules.table, pace_ms=shipped.table.pace_ms))
+    return Programme(name="workshop", games=(rules,), repeat=True)
 
 
 def _keep_running(

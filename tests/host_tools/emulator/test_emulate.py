@@ -38,6 +38,14 @@ def emulating(*arguments, cwd=ROOT):
         assert process.wait(60) == 0
 
 
+def showing(address, wanted):
+    look = {"version": -1, "description": {}}
+    while not (look["description"] and wanted(look["description"])):
+        seen = {"seen": json.dumps({"terminal": look["version"]})}
+        look = httpx.get(address + "news", params=seen, timeout=60).json().get("terminal", look)
+    return look["description"]
+
+
 def test_the_page_plays_by_mouse_and_keyboard_and_works_the_switches(tmp_path):
     chromium = program("chromium", "chromium-browser", "google-chrome")
     with emulating() as said, sync_playwright() as playwright:
@@ -63,6 +71,20 @@ def test_the_page_plays_by_mouse_and_keyboard_and_works_the_switches(tmp_path):
         assert download.value.path().read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize(
+    ("table", "screen"), [("thirteen-card", "table"), ("bino-practice", "bino")]
+)
+def test_a_table_is_dealt_with_only_the_rival_or_nobody_for_company(table, screen):
+    with emulating("--table", table) as said:
+        address = said(r"http://\S+")
+        for wanted in ("lobby", "buy"):
+            showing(address, lambda view, wanted=wanted: view["screen"] == wanted)
+            for action in ("down", "up"):
+                headers = {"x-hardway-emulator": "1"}
+                httpx.post(address + "terminals/terminal", json={action: 3}, headers=headers)
+        assert showing(address, lambda view: view["body"].get("hand"))["screen"] == screen
+
+
 def test_watch_reloads_on_save_and_reports_mistakes_and_crashes(tmp_path):
     shutil.copytree(ROOT / "firmware", tmp_path / "firmware")  # The first on the command's path.
     loop = tmp_path / "firmware" / "board" / "loop.py"
@@ -82,11 +104,8 @@ def test_an_enrolled_identity_joins_a_real_hall_run_after_run(tmp_path):
     with running_in_thread(hall, Config(terminals="127.0.0.1:0")) as server:
         for _ in range(2):  # The second would be taken for a clone, had the counter been lost.
             with emulating("--identity", tmp_path / "seat.json", "--server", server) as said:
-                news, look = said(r"http://\S+") + "news", {"version": -1, "description": {}}
-                while look["description"].get("screen", "connecting") == "connecting":
-                    seen = {"seen": json.dumps({"terminal": look["version"]})}
-                    look = httpx.get(news, params=seen, timeout=60).json().get("terminal", look)
-                assert look["description"]["screen"] == "welcome"
+                view = showing(said(r"http://\S+"), lambda view: view["screen"] != "connecting")
+                assert view["screen"] == "welcome"
 
 
 def test_serial_gives_mpremote_a_board(tmp_path):
@@ -102,6 +121,9 @@ def test_serial_gives_mpremote_a_board(tmp_path):
     [
         (["--board", "toaster"], 1, "waveshare-lcd-2"),
         (["--chip", "rp2040"], 2, "go together"),
+        (["--table", "regular"], 1, "hardway demo --game regular"),
+        (["--table", "bino", "--serial"], 2, "--table takes no"),
+        (["--dir", __file__], 1, "is not a folder"),
         (["--identity", __file__], 1, "not a terminal's identity"),
     ],
 )
