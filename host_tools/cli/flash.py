@@ -105,6 +105,7 @@ def flash(
     HallFolder(hall).check_exists()
     network = _network(link, wifi, password, server, baud)
     plan = Plan(None if keep_firmware else _release(release, test), board, network)
+    _warn_if_unreachable(hall, network)
     if micropython:
         interpreter.install_on(ports or [], micropython, drive)
     outcomes = Batch(hall, ports or [only_port()], seat, serial).run(plan)
@@ -174,6 +175,7 @@ def network(
     if not (link or wifi):
         raise typer.BadParameter("Give the new settings: --wifi and --server, or --link.")
     settings = _network(link, wifi, password, server, baud)
+    _warn_if_unreachable(hall, settings)
     _follow(hall, order_network(hall, settings, chosen), wait, as_json)
 
 
@@ -200,6 +202,19 @@ def _network(link: str | None, wifi: str, password: str, server: str, baud: int)
     address, standby = Address.parse(first), Address.parse(second) if second else ("", 0)
     password = password or typer.prompt("Wi-Fi password", hide_input=True, err=True)
     return Network("wifi", *address, wifi, password, baud, *standby)
+
+
+def _warn_if_unreachable(hall: Path, network: "Network") -> None:
+    """A new hall listens on loopback. It is only a warning, since a proxy may stand in front."""
+    from ballserver.config import Address
+    from ballserver.folder import HallFolder
+
+    folder = HallFolder(hall)
+    if network.transport == "wifi" and not Address(network.host, network.port).is_loopback:
+        listening = Address.parse(folder.config().terminals)
+        if listening.is_loopback:
+            fix = f'Set terminals = "0.0.0.0:{network.port}" in {folder.config_file}.'
+            typer.echo(f"The hall listens on {listening}, which Wi-Fi can't reach. {fix}", err=True)
 
 
 def _chosen(serials: list[str] | None, every: bool) -> list[str]:

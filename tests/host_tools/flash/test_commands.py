@@ -15,7 +15,7 @@ from firmware.update.updater import TRIAL_MS
 from host_tools.cli.flash import app
 from host_tools.emulator.terminal import EmulatedTerminal
 from host_tools.emulator.unix_port import Conditions
-from host_tools.flash import orders
+from host_tools.flash import orders, repl
 from host_tools.founding import found
 from host_tools.release import Network, build
 from tests.firmware.interpreter import micropython_path
@@ -113,6 +113,20 @@ def test_orders_that_cannot_be_right_are_refused_and_not_recorded(hall):
     assert "say --all" in run("update", *at, status=2)
     assert "new settings" in run("network", *at, "--all", status=2)
     assert journal(hall, UpdateOrdered) == []
+
+
+def test_wifi_to_a_hall_that_listens_on_loopback_is_warned_of(hall, tmp_path, monkeypatch):
+    monkeypatch.setattr(repl, "PATIENCE_S", 0)
+
+    def flashed(server):  # The port is missing, so nothing ever tries that address.
+        wifi = ("--wifi", "A", "--wifi-password", PASSWORD, "--server", server)
+        board = ("--board", "cabinet", "--port", tmp_path / "none", "--keep-firmware")
+        return run("flash", "--hall", hall.path, *board, *wifi, status=1)
+
+    assert 'Set terminals = "0.0.0.0:7420"' in flashed("192.0.2.1:7420")
+    assert "listens on" not in flashed("127.0.0.1:7420")
+    hall.config_file.write_text('terminals = "0.0.0.0:7420"')
+    assert "listens on" not in flashed("192.0.2.1:7420")
 
 
 def test_a_built_release_is_the_same_file_every_time(tmp_path):
