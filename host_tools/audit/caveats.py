@@ -19,7 +19,7 @@ def of_this_run(report: Report, trust: Trust) -> Iterator[str]:
             "no history was cut off or replaced."
         )
     for path in trust.enclosed:
-        yield f"{path} came with the export, so it is only the export's own word. Give your copy."
+        yield f"{path} is from the export itself, and so only its own word. Give your copy."
     if counts.unwitnessed_draws:
         yield (
             f"{counted(counts.unwitnessed_draws, 'draw')} had no witness. For those, an insider "

@@ -117,6 +117,7 @@ def show_hands(story: Story) -> None:
                 replay.hands.append(ShownHand(account, [*map(name, cards)], [0] * len(cards), []))
     if not felt or not numbered.keys() >= {deck for deck, used in felt.used.items() if used}:
         return
+    numbered.setdefault(felt.deck, ())  # With no call made, its reveal lists no card.
     deal = hand.deal(felt.table, [seat.account for seat in felt.seats], numbered, felt.deck)
     calls = deal.calls[: felt.calls]
     replay.turned = [[*map(name, call)] for call in calls]  # A resumed audit missed the first.

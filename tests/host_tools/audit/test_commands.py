@@ -82,7 +82,7 @@ def test_swapping_the_two_keys_is_told_as_the_auditors_mistake(evening, tmp_path
 def test_a_key_or_checkpoint_from_the_export_itself_is_still_taken_on_trust(evening, copy):
     def enclosed(source):
         given = trust.read_trust([copy], source / "hall.vkey", [], [source])
-        return [each for each in audit(copy, given).caveats if "came with the export" in each]
+        return [each for each in audit(copy, given).caveats if "from the export itself" in each]
 
     assert (len(enclosed(copy)), enclosed(evening.out)) == (2, [])
 

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from ballserver.hall.commands import caller, cashier
+from ballserver.hall.commands import caller, cashier, seats
 from ballserver.rules.table.deck import names
 from host_tools.audit.recall.recall import text
 from tests.browsers import chromium, window
@@ -66,6 +66,14 @@ def test_a_lone_player_of_bino_is_told_of_no_cut(floor):
     assert ("The cut" in told, "was dealt by account 1" in told) == (False, True)
 
 
+def test_a_player_taken_out_of_bino_is_not_said_to_have_run_out_of_time(floor):
+    playing = begin(floor)
+    floor.do(seats.ReleaseSeat(1))
+    floor.wait()
+    told = [each.what for each in asked(floor, game=playing.id).replay.moments]
+    assert "Account 1 was at no terminal, and so left the game" in told
+
+
 def test_a_live_halls_recall_has_only_the_cards_that_have_turned(floor):
     hand = floor.deal("ten-common")
     floor.wait(), floor.wait()
@@ -74,6 +82,13 @@ def test_a_live_halls_recall_has_only_the_cards_that_have_turned(floor):
     assert recalled.answer[-1] == "Its cards are still face down."
     floor.do(caller.VoidGame(hand.game.id, "Fault"))
     assert len(cards_in(asked(floor, game="g1", account=1))) == 2 + 15
+
+
+def test_a_hand_voided_before_the_callers_deck_is_touched_is_still_retold(floor):
+    hand = floor.deal("card-bingo")
+    dealt = hand.cards_of(floor.players[0])
+    floor.do(caller.VoidGame(hand.game.id, "Fault"))
+    assert asked(floor, game="g1", account=1).answer[1].startswith(f"It was dealt {dealt}.")
 
 
 def test_a_carried_pot_is_told_as_it_leaves_and_as_it_comes_back(floor, stack):
