@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ballserver.journal.checkpoint import MAX_NOTE_BYTES, Note
+from ballserver.journal.checkpoint import MAX_NOTE_BYTES, Checkpoint, Note
 from ballserver.journal.keys import Verifier
+from ballserver.journal.merkle import Tree
 from ballserver.refusal import Refusal
 from ballserver.rules.perm import MAX_CARDS
 from ballserver.store.export import CHECKPOINT, JOURNAL, KEY, SINCE, perm_file
@@ -56,6 +57,11 @@ class Export:
                 yield line[:-1]
         if progress:
             progress(total, total)
+
+    def signs(self, tree: Tree) -> bool:
+        """Whether its checkpoint is of just these lines, and is signed by its own key."""
+        whole = Checkpoint(self.key.name, tree.size, tree.root())
+        return self.checkpoint.checkpoint == whole and self.checkpoint.is_signed_by(self.key)
 
     def perm(self, digest: str) -> bytes:
         name = perm_file(digest)

@@ -90,8 +90,7 @@ def _revealed(export: Export, wanted: _Wanted) -> Iterator[Revealed]:
                 if not played or draw.commitment(secret).hex() != committed.commitment:
                     raise _unsound(f"The draw revealed at line {tree.size:,} does not recompute")
                 yield Revealed(committed, secret, book, witness, order)
-    signed = export.checkpoint.checkpoint
-    if (tree.size, tree.root()) != (signed.size, signed.root):
+    if not export.signs(tree):
         raise _unsound("The journal does not match its checkpoint")
 
 

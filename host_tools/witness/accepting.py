@@ -55,13 +55,7 @@ def _read(folder: Path) -> tuple[Export, list[Verifier], desk.HallRestored]:
                         restores.append(entry)
     except Halt as halt:
         raise Refusal("export", halt.problem) from None
-    signed = export.checkpoint.checkpoint
-    is_whole = (signed.origin, signed.size, signed.root) == (
-        export.key.name,
-        tree.size,
-        tree.root(),
-    )
-    if not (is_whole and export.checkpoint.is_signed_by(export.key)):
+    if not export.signs(tree):
         raise Refusal("export", f"{folder} is not a whole export as its hall signed it. Audit it.")
     if not restores:
         raise Refusal("restore", f"{folder} shows no restore. Ask for an export made after it.")

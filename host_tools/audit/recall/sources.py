@@ -71,11 +71,10 @@ class _Exported:
                 "This export leaves out the start of the journal, and with it the games' rules. "
                 "Recall from a whole export, or replay the game in this one's audit --report."
             )
-        tree, line, signed = Tree(), b"", export.checkpoint
+        tree, line = Tree(), b""
         for line in export.lines(progress):
             tree.append(line)
-        matches = (tree.size, tree.root()) == (signed.checkpoint.size, signed.checkpoint.root)
-        if not (matches and signed.is_signed_by(export.key)):
+        if not export.signs(tree):
             fix = f"See what is wrong with: hardway audit {export.folder}"
             raise Halt(f"This export is not the one that the hall signed. {fix}")
         self.last_time = parsing.parse(line).time
