@@ -44,7 +44,7 @@ def _disc(x: Plane, y: Plane, across: float, down: float, radius: float) -> Mask
 
 
 def _stem(x: Plane, y: Plane) -> Mask:
-    return np.logical_and(y > 0, x <= 0.07 + 0.36 * np.abs(y) ** 4)
+    return np.array((y > 0) & (x <= 0.07 + 0.36 * np.abs(y) ** 4), dtype=np.bool_)
 
 
 def _club(x: Plane, y: Plane) -> Mask:
