@@ -18,6 +18,7 @@ MOST_OTHERS = 6
 _MOST_ROUNDS = 5
 _NOTE_CHARACTERS = 48
 _SEAT_NOTE_CHARACTERS = 12
+_LEFT = "You left the game"
 
 
 class TableView:
@@ -50,7 +51,8 @@ class TableView:
                 order = deck.order.hex()
                 yield message("deck", game=game.id, draw=deck.id, order=order, link=deck.link)
         if end:
-            hand, note = _hex(own.hand.cards), end.void or public.note
+            left = game.sheet and account in game.sheet.left
+            hand, note = _hex(own.hand.cards), end.void or (_LEFT if left else public.note)
             shown = _hex(public.shown.cards)
             terms = (account, end.stake_cents, end.wins, end)
             yield outgoing.result(

@@ -25,8 +25,12 @@ def seated_at(game):
         yield page
 
 
+def own(page):
+    return page.locator("hardway-terminal[keyboard]")
+
+
 def key(page, label):
-    return page.locator("hardway-terminal[keyboard]").get_by_role("button", name=label)
+    return own(page).get_by_role("button", name=label)
 
 
 def press(page, label):
@@ -55,6 +59,7 @@ def test_the_scripts_let_a_newcomer_slap_first_and_follow_one_who_leaves():
         press(page, "LEAVE...")
         expect(page.locator("#hint")).to_contain_text("Press 2 to leave")
         page.keyboard.press("2")
+        expect(own(page).get_by_role("img", name="You left the game")).to_be_visible()
         press(page, "PLAY AGAIN")
         expect(key(page, "PICK")).to_be_visible()
         audit(page)
