@@ -23,7 +23,7 @@ def of_entry(entry: Fields, room: Room) -> Iterator[str]:
         case "hall.started" if _dealt_in(room):
             yield "restarts in mid-hand"
         case "link.lost" if room.places[entry["terminal"]].account in _dealt_in(room):
-            yield "dropouts in mid-hand"
+            yield "links lost in mid-hand"
 
 
 def _dealt_in(room: Room) -> set[str]:

@@ -177,6 +177,12 @@ def a_bet_costs_nothing(patch):
     patch(dues, "_dues", lambda state, e: () if isinstance(e, tables.MoveMade) else owed(state, e))
 
 
+@breaks("overdraft", at="uncalled-cards")
+def the_cashier_pays_out_what_a_hand_may_yet_cost(patch):
+    patch(accounts, "may_be_negative", lambda _: True)
+    patch("ballserver.hall.state.State.reserved_cents", lambda *_: 0)
+
+
 @breaks("pots", at="high-low")
 def a_split_pot_drops_its_odd_cent(patch):
     patch(pots, "_split", lambda cents, between: [cents // len(between) for _ in between])

@@ -40,7 +40,7 @@ def test_the_first_seeds_finish_hands_at_every_table_and_meet_each_mishap_there(
         "moves answered again",
         "moves made for the absent",
         "restarts in mid-hand",
-        "dropouts in mid-hand",
+        "links lost in mid-hand",
         "pots returned",
         "carried pots won",
     }
