@@ -35,6 +35,8 @@ def backup(
         print_json(asdict(manifest) | {"file": str(out)})
         return
     print(f"Backed up {manifest.lines:,} journal lines to {out}. It holds players' details.")
+    if out.stat().st_dev == folder.stat().st_dev:
+        print("That is on the hall's own disk. If you meant another, check that it is mounted.")
     print(f"A restore also needs {hall.key_file}. Keep a copy of that apart from the backups.")
 
 
@@ -58,9 +60,14 @@ def restore(
     """Make a hall from a backup. The games that were open are voided and refunded."""
     from ballserver import backup
     from ballserver.folder import HallFolder
+    from ballserver.refusal import Refusal
     from host_tools.audit.trust import read_checkpoint
     from host_tools.author import author
 
+    if file.is_dir():
+        latest = max(file.glob("hall-*.backup"), default=None)
+        fix = f"Its latest backup is {latest}." if latest else "Name a file from `hardway backup`."
+        raise Refusal("backup", f"{file} is a folder. {fix}")
     hall, note = HallFolder(folder), read_checkpoint(witnessed) if witnessed else None
     restored = backup.restore(file, hall, key, author(), replace=replace, witnessed=note)
     if as_json:
