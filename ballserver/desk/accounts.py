@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ballserver.hall.commands.base import known_account
 from ballserver.hall.holders import Holder
@@ -16,6 +17,7 @@ from ballserver.ledger import accounts
 from ballserver.store.store import Store
 
 MOST_FOUND = 50
+MOST_PLAYED = 500
 
 _MOST_QUERY_CHARACTERS = 200
 _decode_holder = msgspec.json.Decoder(Holder).decode
@@ -59,6 +61,18 @@ class Player(Struct, frozen=True):
     eased_from: datetime | None
     reserved_cents: int = 0
     """The part of the balance that a seat at a table may yet cost."""
+    carried_cents: int = 0
+    """Paid into pots that tables still carry. It comes back if nobody wins them this session."""
+
+
+class Played(Struct, frozen=True):
+    """The part of an `Outcome` that names its game."""
+
+    game: str
+    title: str
+    ended: datetime
+    void: str
+    """Why its stake went back, if it did."""
 
 
 class StatementLine(Struct, frozen=True):
@@ -117,6 +131,7 @@ def player(state: State, store: Store, number: int, now: datetime) -> Player:
         eased=eased,
         eased_from=local(state, restraint.eased_from) if eased else None,
         reserved_cents=state.reserved_cents(account),
+        carried_cents=sum(paid.get(account, 0) for paid in state.lineup.carried.values()),
     )
 
 
@@ -146,6 +161,15 @@ def statement(
             StatementLine(line, time, transfer.reason, game, cents, balance_cents, transfer.by)
         )
     return lines
+
+
+def played(state: State, store: Store, number: int) -> list[Played]:
+    """The account's last games, free ones included, newest first."""
+    found: dict[str, Played] = {}
+    for stored in store.outcomes(known_account(state, number), MOST_PLAYED):
+        each = msgspec.json.decode(stored, type=Played)
+        found.setdefault(each.game, replace(each, ended=state.settings.local(each.ended)))
+    return [*found.values()]
 
 
 def name_of(store: Store, account: str) -> str:

@@ -63,12 +63,17 @@ def configure(
     idle_lock: Annotated[
         int | None, typer.Option(metavar="SECONDS", help="When an idle seat locks.")
     ] = None,
+    card_stakes: Annotated[
+        bool | None,
+        typer.Option(help="Allow card tables for money, until --profile is next given."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a hall's settings, or change some. Each change goes into the journal."""
     from msgspec.structs import asdict, replace
 
     from ballserver.catalogue import Catalogue
+    from ballserver.desk.stakes import allows_card_stakes, switch_card_stakes
     from ballserver.hall.commands.manager import Configure, SetProfile
 
     idle_ms = None if idle_lock is None else idle_lock * 1000
@@ -77,8 +82,13 @@ def configure(
         ask(hall, Configure(replace(look(hall).settings, **changes)))
     if profile is not None:
         ask(hall, SetProfile(Catalogue(hall).profile(profile)))
+    if card_stakes is not None:
+        ask(hall, switch_card_stakes(look(hall), card_stakes))
     state = look(hall)
-    settings = asdict(state.settings) | {"profile": state.profile and state.profile.name}
+    settings = asdict(state.settings) | {
+        "profile": state.profile and state.profile.name,
+        "card_stakes": allows_card_stakes(state),
+    }
     if as_json:
         print_json(settings)
     else:

@@ -6,7 +6,7 @@ from fastapi import Query, Response
 from msgspec import Struct
 
 from ballserver.desk import accounts as reading
-from ballserver.desk.accounts import Found, Player, StatementLine
+from ballserver.desk.accounts import Found, Played, Player, StatementLine
 from ballserver.hall.commands import cashier, players, seats
 from ballserver.hall.holders import Identity
 from ballserver.journal.entries.money import AccountOpened
@@ -93,6 +93,12 @@ async def account(
         free_seats=sorted(free)[:_FREE_SEATS_SHOWN],
         statement=reading.statement(state, visit.store, number, lines),
     )
+
+
+@routes.get("/accounts/{number}/games", "accounts")
+async def games(visit: Visit, number: int) -> list[Played]:
+    """The games that a player has finished, newest first."""
+    return reading.played(visit.state, visit.store, number)
 
 
 @routes.get("/accounts/{number}/proof", "accounts")

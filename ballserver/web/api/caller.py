@@ -5,6 +5,7 @@ from typing import get_args
 from msgspec import Struct
 
 from ballserver.game.game import Game
+from ballserver.game.lineup import Lineup
 from ballserver.hall.commands import caller
 from ballserver.hall.conductor import Waiting
 from ballserver.journal.entries.games import ClaimFault
@@ -78,7 +79,6 @@ class CardNumber(Body, frozen=True):
 async def floor(visit: Visit) -> Floor:
     """The floor game in play, the games on sale, and the card tables."""
     lineup, hall = visit.state.lineup, visit.console.server.hall
-    tables = (game for game in lineup.games.values() if game.rules.at_table)
     return Floor(
         open=lineup.session is not None,
         live_caller=lineup.live_caller,
@@ -100,7 +100,7 @@ async def floor(visit: Visit) -> Floor:
             for game in lineup.on_sale()
             if not game.away
         ],
-        tables=[table_picture(hall, game, clock_ms()) for game in tables],
+        tables=[table_picture(hall, game, clock_ms()) for game in _tables(lineup)],
     )
 
 
@@ -133,6 +133,14 @@ routes.command("/floor/key", caller.KeyBall, "Record a ball from the blower.")
 routes.command("/floor/correct", caller.CorrectBall, "Change a keyed ball, or take it back.")
 routes.command("/floor/confirm", caller.ConfirmWinners, "Pay the cards that have claimed.")
 routes.command("/floor/void", caller.VoidGame, "End a game and refund its stakes.")
+
+
+def _tables(lineup: Lineup) -> list[Game]:
+    """In the programme's order, so that a table's buttons stay put from one hand to the next."""
+    offered = lineup.session.games if lineup.session else ()
+    places = {digest: place for place, digest in enumerate(offered)}
+    hands = (game for game in lineup.games.values() if game.rules.at_table)
+    return sorted(hands, key=lambda game: places.get(game.digest, -1))
 
 
 def _in_play(visit: Visit, game: Game) -> InPlay:

@@ -58,7 +58,13 @@ async def renew(visit: Visit) -> None:
 async def change_password(visit: Visit, body: NewPassword) -> Response:
     """Ends every other sign-in of this login."""
     new = await visit.console.logins.hash(body.new)
-    await visit.do(SetPassword(await visit.console.logins.prove(visit.login, body.old), new))
+    try:
+        login = await visit.console.logins.prove(visit.login, body.old)
+    except Refusal as refusal:
+        if refusal.code != "password":
+            raise
+        raise Refusal("password", "That is not your current password. Type it again.") from None
+    await visit.do(SetPassword(login, new))
     return _begin(visit, visit.login)
 
 

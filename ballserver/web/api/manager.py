@@ -9,6 +9,7 @@ from ballserver.catalogue import Catalogue
 from ballserver.catalogue.document import slug
 from ballserver.desk import owed
 from ballserver.desk.accounts import local
+from ballserver.desk.stakes import allows_card_stakes, switch_card_stakes
 from ballserver.game.lineup import Pool
 from ballserver.hall.commands import manager, supervisor
 from ballserver.hall.state import State
@@ -68,10 +69,16 @@ class Overview(Struct, frozen=True):
     profiles: list[str]
     witness: Standing
     warning: str
+    card_stakes: bool | None = None
+    """Whether card tables may be played for money. Null under play money."""
 
 
 class Named(Body, frozen=True):
     name: str
+
+
+class CardStakes(Body, frozen=True):
+    allowed: bool
 
 
 class JackpotChange(Body, frozen=True):
@@ -139,6 +146,7 @@ async def overview(visit: Visit) -> Overview:
         profiles=catalogue.profile_names(),
         witness=standing_of(server),
         warning=owed.threshold_warning(state, visit.now),
+        card_stakes=None if state.play_money else allows_card_stakes(state),
     )
 
 
@@ -192,6 +200,12 @@ async def set_profile(visit: Visit, body: Named) -> Done:
     """Play under another jurisdiction's limits."""
     profile = Catalogue(visit.console.server.folder.path).profile(listed(body.name))
     return Done((await visit.do(manager.SetProfile(profile))).line)
+
+
+@routes.post("/settings/card-stakes", manager.SetProfile)
+async def set_card_stakes(visit: Visit, body: CardStakes) -> Done:
+    """Turn card tables with stakes on or off, until a profile is next chosen."""
+    return Done((await visit.do(switch_card_stakes(visit.state, body.allowed))).line)
 
 
 routes.command("/session/close", manager.CloseSession, "End the session, returning unplayed games.")

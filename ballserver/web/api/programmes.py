@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ballserver.catalogue import Catalogue
+from ballserver.catalogue import Catalogue, wording
 from ballserver.catalogue.document import slug
+from ballserver.desk.stakes import allows_card_stakes
 from ballserver.hall.commands import manager
 from ballserver.ledger.money import dollars, parse_amount
 from ballserver.refusal import Refusal
@@ -39,6 +40,8 @@ class GameLine(Body, frozen=True):
     stages: tuple[StageLine, ...]
     kind: Literal["balls", "table", "bino"] = "balls"
     """It follows from `source`, and can't be changed."""
+    bet: str = ""
+    """The size of every bet and raise, at a table that has betting. Left empty, it is kept."""
 
 
 class PackageLine(Body, frozen=True):
@@ -58,9 +61,20 @@ class Draft(Body, frozen=True):
     packages: tuple[PackageLine, ...]
 
 
+class Listing(Struct, frozen=True):
+    name: str
+    title: str
+    played: str
+    """Like `on the floor` or `at a table`."""
+
+
 class Choices(Struct, frozen=True):
     games: list[str]
     patterns: list[str]
+    listings: list[Listing] = []
+    """One for each of `games`."""
+    card_stakes: bool = False
+    """Whether the hall allows card tables with stakes."""
 
 
 class Saved(Struct, frozen=True):
@@ -77,8 +91,14 @@ def listed(name: str) -> str:
 @routes.get("/catalogue", manager.OpenSession)
 async def catalogue(visit: Visit) -> Choices:
     """The names of the games and patterns that a programme can use."""
-    known = _catalogue(visit)
-    return await visit.slowly(lambda: Choices(known.game_names(), known.pattern_names()))
+    known, card_stakes = _catalogue(visit), allows_card_stakes(visit.state)
+
+    def choices() -> Choices:
+        names = known.game_names()
+        listings = [_listing(known, name) for name in names]
+        return Choices(names, known.pattern_names(), listings, card_stakes)
+
+    return await visit.slowly(choices)
 
 
 @routes.get("/catalogue/games/{name}", manager.OpenSession)
@@ -121,13 +141,23 @@ def _catalogue(visit: Visit) -> Catalogue:
     return Catalogue(visit.console.server.folder.path)
 
 
+def _listing(known: Catalogue, name: str) -> Listing:
+    """A faulty file is listed too, so that choosing it tells what is wrong."""
+    try:
+        rules = known.game(name)
+    except Refusal:
+        return Listing(name, name, "with a fault in its file")
+    return Listing(name, rules.title, wording.schedule(rules))
+
+
 def _digest(programme: Programme) -> str:
     return hashlib.sha256(msgspec.json.encode(programme)).hexdigest()
 
 
 def _line(source: int | str, rules: Rules) -> GameLine:
     if rules.table:
-        return GameLine(source, rules.title, dollars(rules.table.stake_cents), (), "table")
+        bet = dollars(rules.table.betting.bet_cents) if rules.table.betting else ""
+        return GameLine(source, rules.title, dollars(rules.table.stake_cents), (), "table", bet)
     if rules.bino:
         return GameLine(source, rules.title, dollars(0), (), "bino")
     stages = (StageLine(stage.pattern.name, prize_text(stage.prize)) for stage in rules.stages)
@@ -177,6 +207,10 @@ def _edited(rules: Rules, line: GameLine, known: Catalogue) -> Settings:
         settings["table"]["stake"] = prices[0]
     elif prices != [before.price]:
         raise Refusal("table", "BINO is played for points. Leave its price at 0.")
+    if line.bet and not before.bet:
+        raise Refusal("table", "This game has no betting. Leave its bet empty.")
+    if line.bet:
+        settings["table"]["betting"]["bet"] = dollars(parse_amount(line.bet))
     if line.stages != before.stages:
         settings.pop("about", None)  # It tells of the old patterns and prizes.
         stages: list[Settings] = settings.get("stages", [])[: len(line.stages)]

@@ -7,6 +7,7 @@ from msgspec import Struct
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ballserver.refusal import Refusal
+from ballserver.web.console import Show
 from ballserver.web.flashboard.board import Board
 from ballserver.web.metrics import TOKEN_FILE
 from ballserver.web.routes import Routes, json
@@ -26,9 +27,9 @@ class Health(Struct, frozen=True):
 
 
 @routes.get("/api/flashboard", "anyone", Board)
-async def flashboard(visit: Visit) -> Response:
-    """What the room sees."""
-    return Response(visit.console.board_json(), media_type="application/json")
+async def flashboard(visit: Visit, show: Show = "floor") -> Response:
+    """What the room sees: the floor first, or else the card tables alone."""
+    return Response(visit.console.board_json(show), media_type="application/json")
 
 
 @routes.get("/api/pulse", "anyone")

@@ -2,7 +2,7 @@
 
 The floor comes first: its game in play or its host's, that game's result for a while, then its
 next. With none left, the board follows on-demand play, card tables included, and stays with a game
-until it is seen.
+until it is seen. A board that is for tables alone takes no notice of any ball game.
 """
 
 from dataclasses import dataclass
@@ -32,14 +32,14 @@ class Board:
 
 
 class Flashboard:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, hall: Hall, *, tables_only: bool = False) -> None:
+        self._hall, self._tables_only = hall, tables_only
         self._followed: Game | None = None
         self._held_until_ms = 0
         self._spotlight: Spotlight | None = None
 
     def see(self, turn: Turn, now_ms: int) -> None:
-        for each in turn.games.values():
+        for each in filter(self._may_show, turn.games.values()):
             if self._takes_over(each, turn, now_ms):
                 self._follow(each)
         if not (self._followed and (game := turn.games.get(self._followed.id))):
@@ -72,7 +72,8 @@ class Flashboard:
         return max(self._held_until_ms - now_ms, 0)
 
     def board(self, now_ms: int) -> Board:
-        state, game = self._hall.state, self._chosen(now_ms)
+        state = self._hall.state
+        game = self._on_floor(now_ms) or self._off_floor(now_ms)
         waiting = [each for each in state.lineup.on_sale() if each.on_floor and each is not game]
         table, game = (game, None) if game and game.rules.at_table else (None, game)
         return Board(
@@ -84,8 +85,13 @@ class Flashboard:
             table=table_picture(self._hall, table, now_ms) if table else None,
         )
 
-    def _chosen(self, now_ms: int) -> Game | None:
+    def _may_show(self, game: Game) -> bool:
+        return bool(game.rules.at_table) or not self._tables_only
+
+    def _on_floor(self, now_ms: int) -> Game | None:
         lineup, followed = self._hall.state.lineup, self._followed
+        if self._tables_only:
+            return None
         if lineup.playing:
             return lineup.games[lineup.playing]
         away = next((game for game in lineup.games.values() if game.away and game.closed), None)
@@ -93,20 +99,24 @@ class Flashboard:
             return away
         if followed and followed.on_floor and self.held_ms(now_ms):
             return followed
-        on_sale = lineup.on_sale()
-        if floor := next((game for game in on_sale if game.on_floor), None):
-            return floor
+        return next((game for game in lineup.on_sale() if game.on_floor), None)
+
+    def _off_floor(self, now_ms: int) -> Game | None:
+        lineup, followed = self._hall.state.lineup, self._followed
+        on_sale = [*filter(self._may_show, lineup.on_sale())]
         # A table's hand goes on after the session has closed.
         if followed and (followed.on_floor or not (lineup.session or followed.rules.at_table)):
             followed = None
         if followed and (followed.id in lineup.games or self.held_ms(now_ms)):
             return lineup.games.get(followed.id, followed)
+        if followed and not (lineup.session and lineup.session.session == followed.session):
+            followed = None
         # A table with company, or a game whose balls come first, is worth more than an old result.
         tables = (game for game in lineup.games.values() if _has_company(game))
         drawn = (game for game in on_sale if game.calls)
         return (
             max(tables, key=lambda game: game.closed, default=None)
-            or next(drawn, followed if lineup.session else None)
+            or next(drawn, followed)
             or next(iter(on_sale), None)
         )
 
@@ -118,7 +128,8 @@ class Flashboard:
             return False  # A lone player uncovers their own balls, and must see them first.
         played = game.closed or (game.standing and any(o.game == game.id for o in turn.outcomes))
         busy = followed is not None and followed.closed and followed.id in lineup.games
-        return played and not (busy or lineup.playing or self.held_ms(now_ms))
+        calling = lineup.playing and not self._tables_only
+        return played and not (busy or calling or self.held_ms(now_ms))
 
     def _follow(self, game: Game) -> None:
         if not self._followed or self._followed.id != game.id:

@@ -7,9 +7,9 @@ from tests.halls import Bench, game, open_any, sell_to_all
 
 
 class Watched(Bench):
-    def __init__(self, path, players=3, **settings):
+    def __init__(self, path, players=3, tables_only=False, **settings):
         super().__init__(path, "free-play", **settings)
-        self.flashboard, self.shown = Flashboard(self.hall), []
+        self.flashboard, self.shown = Flashboard(self.hall, tables_only=tables_only), []
         for _ in range(players):
             self.player()
 

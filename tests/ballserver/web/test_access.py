@@ -22,7 +22,8 @@ MATRIX = {
     "manager": """
         GET /staff /api/staff /api/catalogue /api/catalogue/games/{name} /api/programmes/{name}
         POST /api/programmes /api/session/open /api/session/close /api/jackpots/adjust
-        /api/settings/hall /api/settings/desk /api/settings/profile /api/accounts/lift-exclusion
+        /api/settings/hall /api/settings/desk /api/settings/profile /api/settings/card-stakes
+        /api/accounts/lift-exclusion
         /api/paper/import /api/paper/make /api/firmware
         /api/staff/add /api/staff/change /api/staff/password /api/staff/unlock""",
     "manager supervisor": """
@@ -30,7 +31,7 @@ MATRIX = {
     DESK: """
         GET /cashier /drawers /paper /api/accounts /api/accounts/{number}
         /api/accounts/{number}/proof /api/counter /api/receipts/{number} /api/drawers /api/paper
-        /api/paper/print
+        /api/paper/print /api/accounts/{number}/games
         POST /api/accounts/seat /api/accounts/release /api/accounts/holder /api/accounts/pin
         /api/accounts/limits /api/accounts/exclude /api/drawers/fill /api/drawers/drop
         /api/paper/issue /api/paper/return /api/counter/call-off""",

@@ -158,6 +158,7 @@ def test_a_tables_stake_is_changed_from_a_draft_and_nothing_else_of_it_can_be(ha
         (jackpot | staged, "no stages"),
         (jackpot | {"price": "0"}, "at least $0.01"),
         (bino | {"price": "1"}, "for points"),
+        (jackpot | {"bet": "1"}, "no betting"),
     ):
         assert says in manager.refusal("programmes", **draft | {"games": [line]})["message"]
 
@@ -169,3 +170,15 @@ def test_a_tables_stake_is_changed_from_a_draft_and_nothing_else_of_it_can_be(ha
         "card-jackpot", table={"stake_cents": 200}, sales={"prices_cents": (600,)}
     )
     assert same == game("bino")
+
+
+def test_a_game_with_a_faulty_file_is_listed_with_the_others_and_says_why_when_chosen(
+    hall, manager
+):
+    (hall.folder.path / "games").mkdir()
+    (hall.folder.path / "games" / "mine.toml").write_text("title = 'Mine'")
+
+    listings = {each.pop("name"): each for each in manager.get("/api/catalogue").json()["listings"]}
+    assert listings["bino"] == {"title": "BINO", "played": "at a table"}
+    assert "fault" in listings["mine"]["played"]
+    assert "no version" in manager.get("/api/catalogue/games/mine").json()["message"]

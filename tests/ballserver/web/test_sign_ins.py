@@ -73,7 +73,8 @@ def test_a_new_password_needs_the_old_one_and_ends_other_sign_ins(hall):
     here, elsewhere = hall.client("caller"), hall.client("caller")
     new = "quite another phrase"
 
-    assert here.refusal("login/password", old="a wrong guess", new=new)["code"] == "password"
+    wrong = here.refusal("login/password", old="a wrong guess", new=new)
+    assert (wrong["code"], "current password" in wrong["message"]) == ("password", True)
     here.do("login/password", old=PASSWORD, new=new)
 
     assert here.get("/api/floor").status_code == 200

@@ -11,8 +11,10 @@ import msgspec
 import pytest
 
 from ballserver import reports
+from ballserver.desk.stakes import switch_card_stakes
 from ballserver.hall.commands import caller, manager
 from ballserver.hall.sight import own_sight
+from ballserver.refusal import Refusal
 from ballserver.rules.table import deck
 from ballserver.web.flashboard.board import SHOWDOWN_MS
 from tests.ballserver.web.boards import Watched, mid_hand
@@ -68,6 +70,29 @@ def test_the_floor_comes_before_a_table(bench):
     assert (bench.board.game, bench.board.table.id) == (None, hand.id)
 
 
+def test_a_board_for_tables_keeps_to_them_whatever_the_floor_does(tmp_path):
+    with Watched(tmp_path, tables_only=True) as bench:
+        floor = bench.open_session("line", "bino", "ten-common", caller="live")
+        _, bino, hand = bench.state.lineup.on_sale()
+        assert bench.board.table.id == bino.id
+        sell_to_all(bench, floor)
+        bench.do(caller.StartGame(floor.id))
+        sell_to_all(bench, hand)
+        while bench.is_playing(hand.id):
+            assert bench.board.table.id == hand.id
+            bench.step(hand.id)
+
+        assert bench.state.lineup.playing == floor.id
+        assert (bench.board.table.id, bench.board.table.phase) == (hand.id, "over")
+
+        bench.wait(SHOWDOWN_MS)
+        bench.do(caller.VoidGame(floor.id, "The night is over"))
+        bench.do(manager.CloseSession())
+        bench.open_session("reels")
+        assert not any(board.game for board in bench.shown)
+        assert bench.board.table is None
+
+
 def test_a_showdown_stays_up_for_a_while_and_then_the_next_hands_players_do(bench):
     first = bench.on_sale_to_all("ten-common")
     bench.play_out(first)
@@ -110,6 +135,7 @@ def everything(hall):
                 answer = client.get(url, game="g1")
                 assert answer.status_code < 500, url
                 found[url] = answer.text
+        found["tables"] = client.get("/api/flashboard", show="tables").text
         with zipfile.ZipFile(io.BytesIO(client.get("/api/export").content)) as export:
             files = (export.read(name).decode("latin-1") for name in sorted(export.namelist()))
             return found | {"/api/export": "".join(files)}
@@ -168,3 +194,48 @@ def test_the_desks_and_the_command_line_tell_of_a_hand_in_play(tmp_path):
         voided = hardway("caller", "void", "g1", "--reason", "A dispute", "--hall", folder)
         assert "Game g1 is void" in voided.stdout
         assert hall.state.ledger["player:1"] == 100_000
+
+
+def test_tables_are_listed_in_the_programmes_order_from_hand_to_hand(tmp_path):
+    def play_the_first(bench):
+        sell_to_all(bench, first := bench.open_session("card-bingo", "ten-common", "bino"))
+        bench.play_out(first)
+
+    with serving(staffed(tmp_path / "hall", play_the_first).folder) as hall:
+        tables = hall.client("caller").get("/api/floor").json()["tables"]
+    assert [each["id"] for each in tables] == ["g4", "g2", "g3"]
+
+
+def test_card_stakes_are_switched_between_sessions_until_a_profile_is_next_chosen(hall):
+    boss = hall.client("manager")
+    boss.do("settings/profile", name="tribal-class-ii")
+    plain = hall.state.profile
+    draft = boss.get("/api/programmes/charity").json() | {"name": "cards"}
+    draft["games"].append(boss.get("/api/catalogue/games/sixty-six").json())
+    assert "card_stakes" in boss.refusal("programmes", **draft)["message"]
+
+    for _ in range(2):
+        boss.do("settings/card-stakes", allowed=True)
+    title = "Tribal Class II, with card stakes"
+    assert hall.state.profile == msgspec.structs.replace(plain, card_stakes=True, title=title)
+    boss.do("programmes", **draft)
+    boss.do("session/open", name="cards")
+    assert "Close it first" in boss.refusal("settings/card-stakes", allowed=False)["message"]
+    boss.do("session/close")
+
+    boss.do("settings/card-stakes", allowed=False)
+    assert hall.state.profile == plain
+    assert "card_stakes" in boss.refusal("session/open", name="cards")["message"]
+    boss.do("settings/card-stakes", allowed=True)
+    boss.do("settings/profile", name="minnesota")
+    assert boss.get("/api/overview").json()["card_stakes"] is False
+
+
+def test_the_command_line_switches_card_stakes_in_a_hall_that_plays_for_money(tmp_path):
+    folder = staffed(tmp_path / "hall").folder.path
+    options = ("--profile", "minnesota", "--card-stakes", "--json")
+    settings = json.loads(hardway("configure", "--hall", folder, *options).stdout)
+    assert (settings["profile"], settings["card_stakes"]) == ("minnesota", True)
+
+    with Watched(tmp_path / "free") as bench, pytest.raises(Refusal, match="play money"):
+        switch_card_stakes(bench.state, allowed=False)

@@ -1,7 +1,18 @@
 // What the cashier asks before changing an account.
 
-import { amount, ask, field, pair, reason, say, signOff, tick, whole } from "../parts/forms.js";
-import { download, post } from "../parts/hall.js";
+import {
+  amount,
+  ask,
+  field,
+  pair,
+  reason,
+  say,
+  signOff,
+  tick,
+  told,
+  whole,
+} from "../parts/forms.js";
+import { download, get, post } from "../parts/hall.js";
 import { askForMoney } from "../parts/payments.js";
 import { h } from "../parts/view.js";
 import { moment } from "../parts/words.js";
@@ -55,18 +66,20 @@ export const openAccount = (needsId, name) =>
     to: "accounts/open",
   });
 
-export function saveProof({ player, statement }) {
-  const purchases = statement.filter(({ what }) => what === "purchase").reverse();
-  const games = new Map(
-    purchases.map(({ game, time }) => [game, `${game}, bought ${moment(time)}`]),
-  );
-  if (!games.size) return say("This player has bought no cards yet.", "bad");
+export async function saveProof({ number }) {
+  const games = await told(get(`accounts/${number}/games`));
+  if (!games) return;
+  if (!games.length) return say("This player has finished no game yet.", "bad");
+  const options = games.map((each) => [
+    each.game,
+    `${each.title}, ${moment(each.ended)} (${each.game}${each.void ? ", refunded" : ""})`,
+  ]);
   return ask({
     title: "Proof of a game",
     note: "With this file and “hardway proof check”, the player can check a finished game.",
-    fields: field("Game", "game", { options: [...games] }),
+    fields: field("Game", "game", { options }),
     verb: "Save the proof",
-    to: (query) => download(`accounts/${player.number}/proof`, query),
+    to: (query) => download(`accounts/${number}/proof`, query),
   });
 }
 

@@ -20,7 +20,6 @@ class PlayerAccount extends Live {
   view({ account, counter, path }) {
     if (this.hasAttribute("brief")) return [sums(account), everyday(account, counter)];
     const { player, statement } = account;
-    const whole = (use) => () => told(get(path, { lines: 1000 }).then(use));
     return [
       h("header", h("h2", player.holder.name), badge(`Account ${player.number}`)),
       warnings(account),
@@ -31,8 +30,8 @@ class PlayerAccount extends Live {
       h(
         "header",
         h("h3", "Latest money"),
-        button("Proof", whole(forms.saveProof)),
-        button("Statement", whole(showStatement)),
+        button("Proof", () => forms.saveProof(player)),
+        button("Statement", () => told(get(path, { lines: 1000 }).then(showStatement))),
       ),
       statementTable(statement.toReversed()),
     ];
@@ -65,6 +64,7 @@ const sums = ({ player, seat }) =>
     figure("Balance", dollars(player.balance_cents), "balance"),
     figure("Seat", seat ?? "None"),
     player.reserved_cents > 0 && figure("Kept for a hand", dollars(player.reserved_cents), "warn"),
+    player.carried_cents > 0 && figure("In carried pots", dollars(player.carried_cents)),
     player.held_cents > 0 && figure("Held for tax", dollars(player.held_cents), "warn"),
     player.free_games_cents > 0 && figure("Free games", dollars(player.free_games_cents)),
     player.deposit_left_cents !== null && figure("May deposit", dollars(player.deposit_left_cents)),

@@ -29,12 +29,14 @@ export const deposit = ({ number, holder }) =>
     body: { account: number },
   });
 
-export const cashOut = ({ number, holder, balance_cents, reserved_cents }) =>
+export const cashOut = ({ number, holder, balance_cents, reserved_cents, carried_cents }) =>
   askForMoney({
     title: `Cash out ${holder.name}`,
     note: [
       `The balance is ${dollars(balance_cents)}.`,
       reserved_cents > 0 && ` ${dollars(reserved_cents)} of it is kept for a hand at a card table.`,
+      carried_cents > 0 &&
+        ` Another ${dollars(carried_cents)} is in carried pots. If nobody wins them, it comes back to this account when the session closes.`,
     ],
     fields: [
       amount("Cash to pay", "amount", {

@@ -9,6 +9,8 @@ import { callOf, counted, dollars } from "../parts/words.js";
 
 const SHAPE_MS = 1100;
 const RECENT_BALLS = 4;
+const NO_GAME = "That was the last game. Thank you for playing.";
+const NO_TABLE = "This session has no card tables.";
 const PHASES = {
   selling: "On sale now",
   paused: "Paused",
@@ -22,6 +24,7 @@ const PHASES = {
 
 class Flashboard extends Live {
   speaking = false;
+  tablesOnly = false;
   #beats = 0;
   #spoken = "";
   #timer;
@@ -37,8 +40,10 @@ class Flashboard extends Live {
   }
 
   async load() {
-    const board = await get("flashboard");
-    this.#speak(board.table ? spoken(board.table) : announced(board.game));
+    const board = await get("flashboard", this.tablesOnly && { show: "tables" });
+    const { table, game } = board;
+    if (table) this.#speak(spoken(table), `${table.id} ${table.shown.length}`);
+    else this.#speak(announced(game), game?.id);
     return board;
   }
 
@@ -47,9 +52,11 @@ class Flashboard extends Live {
     shrink(this);
   }
 
-  #speak(words) {
-    if (!words || words === this.#spoken) return;
-    this.#spoken = words;
+  /** `when` tells a call from the one before it, since two packs can turn the same card twice. */
+  #speak(words, when) {
+    const call = `${when} ${words}`;
+    if (!words || call === this.#spoken) return;
+    this.#spoken = call;
     if (!this.speaking) return;
     speechSynthesis.cancel(); // A fast game must not leave the voice behind the board.
     speechSynthesis.speak(new SpeechSynthesisUtterance(words));
@@ -64,8 +71,8 @@ class Flashboard extends Live {
     );
     if (table) return tableBoard(table, aside);
     if (!game) {
-      const words = open ? "That was the last game. Thank you for playing." : "No session is open.";
-      return h(".board.idle", h("h1", hall), h("p", words));
+      const none = this.tablesOnly ? NO_TABLE : NO_GAME;
+      return h(".board.idle", h("h1", hall), h("p", open ? none : "No session is open."));
     }
     return h(
       ".board",

@@ -77,10 +77,10 @@ const make = () =>
     {
       title: "Make a perm",
       note: REPLACES,
-      fields: pair(
-        field("Kind", "kind", { options: KINDS }),
-        whole("Cards", "cards", { value: 9000 }),
-      ),
+      fields: [
+        pair(field("Kind", "kind", { options: KINDS }), whole("Cards", "cards", { value: 9000 })),
+        h("small", "Terminals sell from it too, so no game can sell more cards than this."),
+      ],
       verb: "Make the perm",
       to: "paper/make",
     },

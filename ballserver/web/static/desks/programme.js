@@ -13,7 +13,7 @@ import {
 } from "../parts/forms.js";
 import { get, post } from "../parts/hall.js";
 import { h, render } from "../parts/view.js";
-import { titled } from "../parts/words.js";
+import { capital, titled } from "../parts/words.js";
 
 const CALLERS = [
   ["live", "A caller starts games and confirms winners"],
@@ -22,9 +22,22 @@ const CALLERS = [
 
 const PAYS = {
   balls: "It pays from its own prize table.",
-  table: "A card table, open throughout. Its players play for each other's stakes.",
+  table: "A card table, open throughout. It is played for the pot.",
   bino: "A card table, open throughout. It is played for points.",
 };
+
+const NO_STAKES = "Card stakes are off in this hall. Turn them on under Settings first.";
+
+/** The catalogue's games by title, under where they are played. The floor comes first. */
+function gamesToAdd(listings) {
+  const places = new Set(["on the floor", ...listings.map((each) => each.played).sort()]);
+  const sorted = listings.toSorted((one, other) => one.title.localeCompare(other.title));
+  const options = (place) =>
+    sorted
+      .filter(({ played }) => played === place)
+      .map(({ name, title }) => h("option", { value: name }, title));
+  return [...places].map((place) => h("optgroup", { label: capital(place) }, options(place)));
+}
 
 /** A control that keeps `object[key]` up to date. */
 const bound = (object, key, read = String) => ({
@@ -33,6 +46,9 @@ const bound = (object, key, read = String) => ({
 });
 
 class ProgrammeForm {
+  /** The games that have a bet, which keep its field while it is typed over. */
+  #betting = new Set();
+
   constructor(draft, choices, close) {
     Object.assign(this, { draft, choices, close });
     // A package holds its games themselves here, so that moving a game can't change a package.
@@ -67,16 +83,19 @@ class ProgrammeForm {
 
   fields() {
     const { draft, choices } = this;
-    const add = this.changing(async ({ target }) => {
+    const append = this.changing(async ({ target }) => {
       const name = target.value;
       target.value = "";
       const game = await told(get(`catalogue/games/${encodeURIComponent(name)}`));
       if (game) draft.games.push(game);
     });
+    const add = async (event) => {
+      await append(event);
+      document.querySelector(".games > :last-child")?.scrollIntoView({ block: "center" });
+    };
     const addPackage = this.changing(() =>
       draft.packages.push({ name: "", cards: 6, games: new Set() }),
     );
-    const options = [["", "Choose a game…"], ...choices.games.map((name) => [name, titled(name)])];
     return [
       pair(
         field("Programme's name", "name", { ...bound(draft, "name"), placeholder: "Friday night" }),
@@ -90,7 +109,6 @@ class ProgrammeForm {
         "ol.games",
         draft.games.map((game, at) => this.game(game, at)),
       ),
-      field("Add a game", "", { options, required: false, onchange: add }),
       h(
         ".stack",
         draft.packages.map((each, at) => this.package(each, at)),
@@ -98,6 +116,12 @@ class ProgrammeForm {
       problem(),
       h(
         "footer",
+        h(
+          "select",
+          { "aria-label": "Add a game", onchange: add },
+          h("option", { value: "" }, "Add a game…"),
+          gamesToAdd(choices.listings),
+        ),
         button("Add a package", addPackage),
         button("Cancel", () => this.close()),
         h("button.primary", "Save the programme"),
@@ -120,7 +144,7 @@ class ProgrammeForm {
       h(
         ".stack.stages",
         game.stages.map((stage, place) => this.stage(game, stage, place)),
-        !game.stages.length && h("p.note", PAYS[game.kind]),
+        !game.stages.length && this.unstaged(game),
       ),
       h(
         ".tools",
@@ -129,6 +153,16 @@ class ProgrammeForm {
         this.icon("↓", "Move down", move(1), at === games.length - 1),
         this.icon("✕", "Remove the game", () => games.splice(at, 1)),
       ),
+    );
+  }
+
+  unstaged(game) {
+    const refused = game.kind === "table" && !this.choices.card_stakes;
+    if (game.bet) this.#betting.add(game);
+    return h(
+      ".unstaged",
+      this.#betting.has(game) && field("Bet", "", bound(game, "bet")),
+      h("p.note", { class: refused && "refused" }, refused ? NO_STAKES : PAYS[game.kind]),
     );
   }
 

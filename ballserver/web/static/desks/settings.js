@@ -40,6 +40,17 @@ const changeProfile = ({ profile, profiles }) =>
     }),
   );
 
+const changeStakes = ({ card_stakes }) =>
+  change(
+    "Card stakes",
+    "card-stakes",
+    h(
+      "p.note",
+      "Playing cards for money may not count as bingo in law, so ask your regulator first. Change it between sessions. Choosing a jurisdiction puts back that profile's own rule.",
+    ),
+    tick("Allow card tables with stakes", "allowed", { checked: card_stakes }),
+  );
+
 const changeDesk = ({ desk_rules: now }) =>
   change(
     "The desk's rules",
@@ -59,7 +70,7 @@ const changeDesk = ({ desk_rules: now }) =>
   );
 
 export function settings(overview) {
-  const { settings: hall, profile, desk_rules: desk, witness } = overview;
+  const { settings: hall, profile, desk_rules: desk, witness, card_stakes } = overview;
   const row = (what, how, edit) => [
     [h("b", what), h("small", how)],
     edit && may("Configure") && button("Change", () => edit(overview)),
@@ -73,9 +84,10 @@ export function settings(overview) {
       [
         row("The hall", `${hall.name}, ${hall.timezone}`, changeHall),
         row("Jurisdiction", titled(profile), changeProfile),
+        card_stakes !== null && row("Card stakes", card_stakes ? "On" : "Off", changeStakes),
         row("The desk's rules", signing, changeDesk),
         row("Witness", witness.message),
-      ],
+      ].filter(Boolean),
     ),
   );
 }

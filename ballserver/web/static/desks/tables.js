@@ -49,7 +49,7 @@ const watch = ({ id, title }) =>
           button("Done", () => close(), { class: "primary" }),
         ),
       ),
-    "widest",
+    "watching",
   );
 
 export function tablesPanel({ tables }) {
@@ -68,8 +68,9 @@ export function tablesPanel({ tables }) {
       ],
     ];
   };
+  const television = h("a.button", { href: "/flashboard?show=tables", target: "_blank" }, "Show ↗");
   return (
     tables.length > 0 &&
-    panel("Card tables", null, table(["Table", ">Players", ""], tables.map(row)))
+    panel("Card tables", television, table(["Table", ">Players", ""], tables.map(row)))
   );
 }

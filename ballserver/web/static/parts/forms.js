@@ -169,6 +169,14 @@ export async function ask({ title, note, fields = [], verb, danger, to, body = {
   return sent?.catch(() => void (inDoubt && !settles && say(LEFT_IN_DOUBT, "bad")));
 }
 
+// Enter sends a form from a list of choices too, where a browser would only open the list.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.repeat || !event.target.matches?.("form select:required"))
+    return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});
+
 // A letter presses the button that shows it, unless it is being typed into something.
 addEventListener("keydown", (event) => {
   const busy = event.target.closest?.("input, select, textarea") || event.repeat;
