@@ -53,7 +53,8 @@ from firmware.storage.records import Store
 notary = Notary(load_identity(Store()), Store())
 gc.collect()
 heap = gc.mem_alloc() - before
-ballast = [bytearray(4000) for _ in range(30)]  # stands for the frame buffer, screens and cards
+ballast = [bytearray(4000) for _ in range(30)]  # stands for the screens and cards
+gc.threshold(-1)  # as the loop does for Ed25519; the loader's threshold is only for loading
 
 assert "firmware.crypto.sha512_viper" in sys.modules
 for sample, digest in %(hashes)r:
