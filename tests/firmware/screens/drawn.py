@@ -8,6 +8,7 @@ from hashlib import sha256
 from firmware.screens import display
 from firmware.terminal.halt import halt
 from tests.firmware.screens.canvas import Canvas
+from tests.firmware.screens.table_tour import THIRTEEN
 from tests.firmware.screens.tour import CARDS, tour
 from tests.firmware.terminal.bench import Bench, Deal, offer, player, refused, status
 from tests.firmware.terminal.dealer import CALLS, SLAP, Dealer, seat_offer, working
@@ -156,6 +157,37 @@ def heap_between_balls_and_tables(visits):
             weigh(visit[at])
             bench.tell(dealer.deck(), dealer.result()).wait(1000).press("LOBBY")
     return weights
+
+
+def heap_added_by_a_crowd():
+    """At a table of 13-card hands, and at BINO's working: the most players against two."""
+    canvas = Canvas(320, 240)
+    bench = Bench(canvas).connect()
+    best = working("2s Qh 9d 7c 4h", 2, "1101", 11)
+
+    def felt(players):
+        dealer = Dealer(THIRTEEN, size=104)
+        hands = [dealer.order[13 * at :][:13].hex() for at in range(players - 1)]
+        seats = [[f"Seat {at}", hand, 5, "", f"{at} to go"] for at, hand in enumerate(hands)]
+        bench.connect(*dealer.opening(turned=37, seats=seats))
+
+    def bino(players):
+        rows = [[f"Seat {at}", [30] * players, 150, f"+{at}", not at] for at in range(players)]
+        fields = {"sheet": rows, "best": best, "working": best}
+        bench.connect(*Dealer(kind="bino").opening(phase="review", bino=fields))
+
+    def weigh(show, players):
+        show(players)
+        bench.wait(700).link.sent.clear()
+        canvas.take_dirty()
+        gc.collect()
+        return gc.mem_alloc()
+
+    added = []
+    for show, most in ((felt, 7), (bino, 5)):
+        weigh(show, most)  # Its names stay for good, so they count on both sides.
+        added.append(-weigh(show, 2) + weigh(show, most))
+    return added
 
 
 def _spoilt(value):

@@ -53,6 +53,12 @@ def test_balls_and_tables_give_way_to_each_other_and_the_heap_comes_back(tmp_pat
     assert last[0][0] - second[0][0] < 256
 
 
+def test_a_full_table_takes_little_more_heap_than_a_table_of_two():
+    cards_bytes, bino_bytes = run_micropython(DRAWN, "heap_added_by_a_crowd")
+    assert 0 < cards_bytes < 4000
+    assert 0 < bino_bytes < 2000
+
+
 def test_a_field_of_the_wrong_type_is_harmless_or_a_fault_and_never_a_crash():
     screens = run_micropython(DRAWN, "screens_after_ill_typed_fields")
     assert screens["fault"] > 100
