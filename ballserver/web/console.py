@@ -11,6 +11,7 @@ from ballserver.server.logins import Logins
 from ballserver.server.server import Server, clock_ms
 from ballserver.web.flashboard.board import Flashboard
 from ballserver.web.flashboard.broadcast import Broadcast
+from ballserver.web.flashboard.recent import RecentHands
 from ballserver.web.metrics import Metrics
 from ballserver.web.pulse import Pulse
 from ballserver.web.sign_ins import SignIns
@@ -23,6 +24,7 @@ class Console:
         self.server, self.config = server, config
         self.pulse = Pulse()
         self.flashboard = Flashboard(server.hall)
+        self.hands = RecentHands(server.hall)
         self.logins = Logins(server)
         self.sign_ins = SignIns(config.idle_minutes * 60)
         self.metrics = Metrics(server)
@@ -49,4 +51,5 @@ class Console:
             self.pulse.bump()
             for each in self._broadcasts.values():
                 each.flashboard.see(turn, clock_ms())
+            self.hands.see(turn)
             self.metrics.see(turn)

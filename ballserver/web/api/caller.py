@@ -104,6 +104,13 @@ async def floor(visit: Visit) -> Floor:
     )
 
 
+@routes.get("/floor/tables/{game}", "floor")
+async def table(visit: Visit, game: str) -> TablePicture | None:
+    """One hand as the room may see it, or how it ended. Null once that is no longer recent."""
+    hand = visit.console.hands.find(game)
+    return table_picture(visit.console.server.hall, hand, clock_ms()) if hand else None
+
+
 @routes.post("/floor/check", caller.ClaimCard)
 async def check_card(visit: Visit, body: CardNumber) -> Spotlight:
     """Check a card by its number, claim for it if it wins, and show it to the room."""

@@ -35,7 +35,7 @@ MATRIX = {
         POST /api/accounts/seat /api/accounts/release /api/accounts/holder /api/accounts/pin
         /api/accounts/limits /api/accounts/exclude /api/drawers/fill /api/drawers/drop
         /api/paper/issue /api/paper/return /api/counter/call-off""",
-    f"{DESK} caller": "GET /api/floor POST /api/drawers/count",
+    f"{DESK} caller": "GET /api/floor /api/floor/tables/{game} POST /api/drawers/count",
     "cashier": """
         POST /api/accounts/open /api/drawers/open /api/counter/deposit /api/counter/cash-out
         /api/counter/package /api/counter/paper /api/counter/pay-paper /api/counter/void

@@ -129,7 +129,7 @@ def test_changing_ones_own_password_says_so_and_keeps_one_signed_in(hall, page):
     page.locator("#me").click()
     good = "a good long one"
     for *typed, problem in (
-        ("wrong", good, good, "Wrong"),
+        ("wrong", good, good, "current password"),
         (PASSWORD, "short", "short", "10"),
         (PASSWORD, good, "a godo long one", "differ"),
     ):

@@ -124,7 +124,8 @@ def test_a_manager_turns_stakes_on_adds_tables_to_a_programme_and_opens_them(hal
     games.nth(4).get_by_label("Bet").fill("2")
     fill(page, {"Programme's name": "Cards"})
     answer(page, "Save the programme")
-    use(page, "Open session", "Open the session", row="Cards")
+    press(page.get_by_role("row", name="Cards"), "Open session")
+    page.keyboard.press("Enter")
 
     tables = page.get_by_role("region", name="Card tables").locator("tbody tr")
     expect(tables).to_contain_text(["High-Low", "BINO"])

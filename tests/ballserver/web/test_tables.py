@@ -125,6 +125,7 @@ def everything(hall):
     client = hall.client("everyone")
     client.http.headers["Authorization"] = f"Bearer {hall.console.metrics.token}"
     named = {"reports": reports.KINDS, "games": ["bino"], "programmes": ["starter"]}
+    named["tables"] = ["g1"]
 
     def read():
         found = {}
@@ -239,3 +240,20 @@ def test_the_command_line_switches_card_stakes_in_a_hall_that_plays_for_money(tm
 
     with Watched(tmp_path / "free") as bench, pytest.raises(Refusal, match="play money"):
         switch_card_stakes(bench.state, allowed=False)
+
+
+def test_a_watcher_sees_how_a_hand_ended_and_nothing_of_a_ball_game(tmp_path):
+    def fill_a_table(bench):
+        brisk = game("ten-common", table={"pace_ms": 1}, sales={"most_players": 2})
+        sell_to_all(bench, bench.open_session(brisk, "line"))
+
+    with serving(staffed(tmp_path / "hall", fill_a_table).folder) as hall:
+        watcher, beat = hall.client("supervisor"), 0
+        for _ in range(50):
+            if "g1" in hall.state.lineup.games:
+                beat = watcher.get("/api/pulse", seen=beat).json()["beat"]
+        assert "g1" not in hall.state.lineup.games
+        ended, balls = (watcher.get(f"/api/floor/tables/{each}").json() for each in ("g1", "g2"))
+
+    assert (ended["phase"], balls) == ("over", None)
+    assert all(card["face"] for seat in ended["seats"] for card in seat["cards"])

@@ -22,15 +22,14 @@ const voidHand = ({ id, title, bino }) =>
   });
 
 class WatchedTable extends Live {
-  load = () => get("floor");
+  load = async () => ({ watched: await get(`floor/tables/${this.getAttribute("game")}`) });
 
   draw() {
     super.draw();
     shrink(this);
   }
 
-  view({ tables }) {
-    const watched = tables.find((each) => each.id === this.getAttribute("game"));
+  view({ watched }) {
     return watched ? tableBoard(watched) : h(".board.idle", h("p", "That is over."));
   }
 }

@@ -134,6 +134,8 @@ export function dialog(title, content, className = "") {
     render(box, h("h2", title), content(close));
     document.body.append(box);
     box.showModal();
+    // With nothing to fill in, the focus would be on Cancel, and Enter would seem to have sent it.
+    if (document.activeElement.closest("footer")) box.querySelector("footer .primary")?.focus();
   });
 }
 
