@@ -38,14 +38,15 @@ class Status(Struct, frozen=True):
     terminals: list[TerminalStatus]
 
 
-def status_of(state: State) -> Status:
+def status_of(state: State, served: bool = True) -> Status:
+    """With no server running, no link is up, whatever the journal last heard."""
     lineup = state.lineup
     return Status(
         state.settings.name,
         lineup.session.session if lineup.session else None,
         [_game_status(state, game) for game in lineup.games.values()],
         [
-            TerminalStatus(t.seat, t.serial, t.linked, _terminal_state(t), t.account)
+            TerminalStatus(t.seat, t.serial, served and t.linked, _terminal_state(t), t.account)
             for t in sorted(state.fleet.terminals.values(), key=lambda terminal: terminal.seat)
         ],
     )

@@ -69,7 +69,7 @@ def player(state: State, terminal: Terminal, last: Outcome | None) -> bytes:
         last=last
         and {
             "title": plain(last.title),
-            "stake_cents": last.stake_cents,
+            "stake_cents": 0 if last.void else last.stake_cents,
             "prize_cents": last.prize_cents,
         },
     )

@@ -51,13 +51,21 @@ class TableView:
                 order = deck.order.hex()
                 yield message("deck", game=game.id, draw=deck.id, order=order, link=deck.link)
         if end:
-            left = game.sheet and account in game.sheet.left
-            hand, note = _hex(own.hand.cards), end.void or (_LEFT if left else public.note)
+            hand, note = _hex(own.hand.cards), end.void or _last_word(game, public, account)
             shown = _hex(public.shown.cards)
             terms = (account, end.stake_cents, end.wins, end)
             yield outgoing.result(
                 hall.signer, game, *terms, balls=shown, hand=hand, note=plain(note)
             )
+
+
+def _last_word(game: Game, public: Sight, account: str) -> str:
+    """`seats` tells of the others alone, so this adds how the player's own hand ended."""
+    if game.sheet:
+        return _LEFT if account in game.sheet.left else public.note
+    own = (f"You: {each.note.lower()}" for each in public.players if each.account == account)
+    note = ". ".join([public.note, *own])
+    return note if len(note) <= _NOTE_CHARACTERS else public.note
 
 
 def _fields(game: Game, public: Sight, own: OwnSight, account: str) -> dict[str, object]:

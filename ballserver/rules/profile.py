@@ -67,7 +67,7 @@ class Profile(Rule, frozen=True):
         if not game.at_table:
             yield from self._ball_breaches(game)
         elif game.table and not (self.card_stakes or self.play_money):
-            fix = "Where that is lawful, set card_stakes = true in a profile of your own"
+            fix = "Where that is lawful, turn on Card stakes in Settings, or with hardway configure"
             yield "card_stakes", f"is played with playing cards for stakes. {fix}"
         if cap := self.game_prizes_cents:
             most = most_paid_cents(game)

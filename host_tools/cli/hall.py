@@ -98,10 +98,12 @@ def configure(
 @app.command()
 def status(hall: Hall, as_json: AsJson = False) -> None:
     """Show a hall's session, games and terminals."""
+    from ballserver.control import door_of
+    from ballserver.folder import HallFolder
     from ballserver.ledger.money import dollars
     from host_tools.status import status_of
 
-    now = status_of(look(hall))
+    now = status_of(look(hall), served=bool(door_of(HallFolder(hall))))
     if as_json:
         print_json(now)
         return

@@ -133,6 +133,15 @@ def test_at_the_end_the_revealed_decks_prove_the_deal(tmp_path, name):
         )
 
 
+def test_the_result_tells_a_player_their_own_total(tmp_path, decks):
+    decks += [dealt(OWN, "AD 3D 4D 5D 2D", then=TABLE)]
+    with table_of(tmp_path / "hall", hurried("betting-rounds", 2), 2) as (_hall, peers):
+        for peer in 5 * peers:
+            move(peer, "check")
+
+        assert peers[1].until("result")["note"] == "High: Seat 1. You: total 23"
+
+
 def test_a_void_hand_is_revealed_and_proved_too(tmp_path):
     with table_of(tmp_path / "hall", hurried("sixty-six")) as (hall, peers):
         move(peers[0], "bet")
@@ -141,6 +150,7 @@ def test_a_void_hand_is_revealed_and_proved_too(tmp_path):
         result = peers[0].until("result")
         assert (result["void"], result["note"], result["stake_cents"]) == (True, "A dispute", 50)
         assert proves(peers[0], "hand")
+        assert peers[0].last("player")["last"]["stake_cents"] == 0
         (revealed,) = eventually(lambda: hall.entries(draws.DrawRevealed))
         assert len(revealed.balls) == 3 * 6 + 6
 

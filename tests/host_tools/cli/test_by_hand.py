@@ -73,6 +73,7 @@ def test_an_evening_by_hand(run, tmp_path):
             terminal.wait_for(lambda screen: screen["screen"] == "play")
             seat.rest()
         assert "on sale" in run("status")
+        assert all(each["linked"] for each in run("status --json")["terminals"])
         run("caller mode automatic --pace 0")
         assert "has started" in run("caller start")
 
@@ -90,6 +91,7 @@ def test_an_evening_by_hand(run, tmp_path):
     assert sum(paid) == 4000 - 400 + 300
     assert (statement["lines"][0]["cents"], statement["balance_cents"]) == (2000, 0)
     assert run("audit export --json")["ok"]
+    assert not any(each["linked"] for each in run("status --json")["terminals"])
     assert (tmp_path / "T1.json").stat().st_mode & 0o077 == 0
 
 
