@@ -51,6 +51,8 @@ class Presence:
     seen: int = 0
     ready_ms: int = 0
     """When it acknowledged those balls, or its buttons last came back to life."""
+    outdated: bool = False
+    """Since it acknowledged them, a new stage or a correction has changed which cards win."""
 
 
 @dataclass
@@ -120,7 +122,7 @@ class Situation:
 
     def could_press(self, game: Game, account: str) -> bool:
         """Whether the player was linked for a whole claim window, and for at least half of it had
-        the latest ball and working buttons."""
+        the latest ball and stage, and working buttons."""
         terminal, presence = self.state.fleet.terminal_of(account), self._presence_of(account)
         return bool(
             terminal
@@ -128,6 +130,7 @@ class Situation:
             and terminal.in_service
             and not terminal.locked
             and self.seen(game, account) == len(game.calls)
+            and not presence.outdated
             and self.now_ms - presence.since_ms >= game.rules.claims.window_ms
             and self.now_ms - presence.ready_ms >= game.rules.claims.window_ms // 2
             and self.now_ms - presence.heard_ms <= _HEARD_WITHIN_MS

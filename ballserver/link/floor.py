@@ -14,7 +14,7 @@ from ballserver.journal.entries.fleet import (
     TerminalRevoked,
     UpdateOrdered,
 )
-from ballserver.journal.entries.games import CardsSold
+from ballserver.journal.entries.games import BallCorrected, CardsSold, StageSettled
 from ballserver.journal.entries.tables import MoveMade
 from ballserver.link import incoming, outgoing, pages, rekeying
 from ballserver.link.audience import Audience, Seat
@@ -93,6 +93,9 @@ class Floor:
                     self._refuse(seat.connection, code)
                 elif isinstance(entry, UpdateOrdered):
                     seat.connection.send(self._deliveries.offers(entry))
+            elif isinstance(entry, StageSettled | BallCorrected):
+                for presence in self._hall.presence.values():
+                    presence.outdated |= presence.game == entry.game
         self._audience.publish(turn, self._clock_ms())
         while self._owed:  # A repeated order changes nothing, so its receipt goes alone.
             self._owed.pop().send(())
@@ -153,7 +156,7 @@ class Floor:
             case incoming.Seen():
                 presence = self._hall.presence[serial]
                 presence.game, presence.seen = message.game, message.balls
-                presence.ready_ms = connection.heard_ms
+                presence.ready_ms, presence.outdated = connection.heard_ms, False
             case incoming.Ask():
                 terminal = self._hall.state.fleet.terminals[serial]
                 account = "" if terminal.locked else terminal.account

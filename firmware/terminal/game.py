@@ -98,6 +98,7 @@ class Game:
         self.stage_index, self.stage_count = message["index"], message["count"]
         self.hand.aim(message["shapes"], message["avoid"], message["barred"])
         self.claimed = ""
+        self.seen = 0  # they may win this stage too, so the hall must hear that it is on screen
 
     def take_phase(self, message: "Message") -> None:
         self.answered = False

@@ -20,10 +20,10 @@ either_side = pytest.mark.parametrize("when", [BEFORE, AFTER])
 class Room:
     """Two players in a blower game. The first sits at a terminal, and needs `last_ball` to win."""
 
-    def __init__(self, bench):
+    def __init__(self, bench, name="line"):
         self.bench, self.hall = bench, bench.hall
         self.player, _ = bench.player(), bench.player()
-        self.game = blower_game(bench).id
+        self.game = blower_game(bench, name).id
         *row, self.last_ball = face_of(self.hall.state.lineup.games[self.game], self.player)[:5]
         flash = Flash(9, self.hall.signer.verifier, random.Random(0))
         bench.do(fleet.ApproveFirmware(ABOUT["firmware"], ABOUT["version"]))
@@ -200,3 +200,23 @@ def test_the_hall_claims_for_a_player_who_had_little_of_the_window(room, hindran
     room.wait(11_000)
 
     assert [claim.by for claim in room.bench.entries(games.ClaimMade)] == claims
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_a_second_stage_on_the_same_ball_is_slept_only_by_a_player_who_was_shown_it(tmp_path, told):
+    with Bench(tmp_path / "hall") as bench:
+        room = Room(bench, "blower")
+        face = face_of(room.hall.state.lineup.games[room.game], room.player)
+        for corner in (face[20], face[24], room.last_ball):
+            room.ask(caller.KeyBall(corner)).checked()
+        room.wait(2000)
+        room.terminal.press(3)
+        room.wait(100)  # No longer, or the terminal would drop the silent link within the window.
+
+        room.held_up = None if told else []
+        room.ask(caller.ConfirmWinners()).checked()
+        room.wait(11_000)
+
+        claims = [claim.by for claim in bench.entries(games.ClaimMade)]
+        slept = [each for closed in bench.entries(games.ClaimsClosed) for each in closed.slept]
+        assert (claims, len(slept)) == ((["player"], 1) if told else (["player", "absent"], 0))
