@@ -6,8 +6,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constr
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 5 --dist loadfile
 # These would take `make test` past five minutes on two cores. CI runs them too.
 LONG := tests/ballserver/web/test_day.py tests/ballserver/web/test_pages.py \
+	tests/ballserver/web/test_forms.py tests/ballserver/web/test_table_pages.py \
 	tests/faults/test_crashes.py tests/faults/test_damage.py \
 	tests/host_tools/audit/test_damage.py tests/host_tools/demo/test_headless.py \
+	tests/host_tools/demo/test_page_tables.py \
 	tests/host_tools/emulator/test_emulate.py tests/host_tools/flash/test_commands.py \
 	tests/host_tools/witness/test_commands.py \
 	tests/host_tools/simulator tests/host_tools/test_benchmarks.py
@@ -38,7 +40,7 @@ test-long: setup
 
 test-postgresql: setup
 	$(PYTEST) --store postgresql \
-		$(addprefix tests/ballserver/,desk hall link reports server store test_backup.py)
+		$(addprefix tests/ballserver/,desk hall link reports server store tables test_backup.py)
 
 lint: setup
 	$(BIN)/ruff check .
