@@ -5,14 +5,14 @@ INSTALL := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constr
 # wait on an emulator or a browser, so there are more workers than cores.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 5 --dist loadfile
 # These would take `make test` past five minutes on two cores. CI runs them too.
-LONG := tests/ballserver/web/test_day.py tests/ballserver/web/test_pages.py \
-	tests/ballserver/web/test_forms.py tests/ballserver/web/test_table_pages.py \
+LONG := $(addprefix tests/ballserver/,hall/test_every_game.py linked/test_over_nats.py \
+		odds/test_against_the_hall.py reports/test_tie_out.py store/test_postgresql.py \
+		web/test_day.py web/test_forms.py web/test_pages.py web/test_table_pages.py) \
+	$(addprefix tests/host_tools/,audit/test_damage.py audit/test_honest.py demo \
+		emulator/test_emulate.py flash/test_commands.py simulator witness/test_commands.py \
+		test_benchmarks.py) \
 	tests/faults/test_crashes.py tests/faults/test_damage.py \
-	tests/host_tools/audit/test_damage.py tests/host_tools/demo/test_headless.py \
-	tests/host_tools/demo/test_page_tables.py \
-	tests/host_tools/emulator/test_emulate.py tests/host_tools/flash/test_commands.py \
-	tests/host_tools/witness/test_commands.py \
-	tests/host_tools/simulator tests/host_tools/test_benchmarks.py
+	tests/firmware/terminal/test_every_game.py
 
 .PHONY: setup demo test test-long test-postgresql lint
 
