@@ -137,11 +137,12 @@ class HardwayTerminal extends HTMLElement {
     const bytes = Uint8Array.from(atob(look.screen), (letter) => letter.charCodeAt(0));
     const picture = await createImageBitmap(new Blob([bytes], { type: "image/png" }));
     const { lamp, screen, notice, keys, power, cut, corrupt, door } = this.#parts;
-    const { title = "", texts = [], keys: labels = [] } = look.description;
+    const { texts = [], keys: labels = [] } = look.description;
     Object.assign(screen, { width: picture.width, height: picture.height });
     screen.getContext("2d").drawImage(picture, 0, 0);
     picture.close();
-    screen.ariaLabel = [title, ...texts].join(". ");
+    const isId = (text) => /^(g\d+|[0-9a-f]{16,})$/.test(text);
+    screen.ariaLabel = texts.filter((text) => !isId(text)).join(". ");
     keys.forEach((key, button) => (key.ariaLabel = labels[button] || `Button ${button + 1}`));
     notice.textContent = look.power ? "" : "No power";
     power.ariaPressed = !look.power;
