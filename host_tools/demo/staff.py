@@ -83,7 +83,8 @@ class Staff:
     def sell(self, rules: Rules, seats: list[Seat]) -> list[Seat]:
         """Have these players buy, as many of them as the game has room for. Returns those."""
         if rules.at_table:  # There is one table, so those for whom it has no room take turns.
-            seats = sorted(seats, key=lambda seat: self._sales[seat.account])
+            kept = {account for game in self._lineup.on_sale() for account in game.kept_for}
+            seats = sorted(seats, key=lambda s: (s.account not in kept, self._sales[s.account]))
         if (rules.at_table or rules.sales.schedule == "programme") and rules.sales.most_players:
             seats = seats[: rules.sales.most_players - len(self._seats) + len(seats)]
         for seat in seats:

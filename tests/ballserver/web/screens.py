@@ -29,6 +29,7 @@ def signed_in(page, login, desk):
     page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    page.wait_for_load_state()  # The bar is there before the scripts that make it work.
 
 
 def use(page, button, verb, fields=None, row=None):

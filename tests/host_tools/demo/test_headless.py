@@ -85,10 +85,19 @@ def test_every_table_is_played_to_its_end_through_the_buttons(tmp_path, game):
 
 
 def test_players_for_whom_the_table_has_no_room_take_turns(tmp_path):
+    demo(tmp_path / "hall", "--terminals", 2, "--games", 2, "--game", "bino-practice")
+
+    first, second = of_type(audited(tmp_path / "hall"), "cards.sold")
+    assert first["account"] != second["account"]
+
+
+def test_those_who_carried_a_jackpot_keep_their_seats_at_a_full_table(tmp_path):
     demo(tmp_path / "hall", "--terminals", 5, "--games", 2, "--game", "card-jackpot")
 
-    first, second = (deal["seats"] for deal in of_type(audited(tmp_path / "hall"), "hand.dealt"))
-    assert (len(first), len(second), len({*first, *second})) == (4, 4, 5)
+    journal = audited(tmp_path / "hall")
+    first, second = (deal["seats"] for deal in of_type(journal, "hand.dealt"))
+    won = of_type(journal, "pot.settled")[0]["jackpot"]
+    assert (len(first), len(second), len({*first, *second})) == (4, 4, 5 if won else 4)
 
 
 def test_a_table_that_could_never_fill_is_refused_with_the_number_that_it_needs():
