@@ -18,7 +18,8 @@ _CUT_OFF = """() => {
 }"""
 _SHOW = """board => {
     const flashboard = document.querySelector("hall-flashboard");
-    flashboard.data = JSON.parse(board);
+    const data = JSON.parse(board);
+    Object.defineProperty(flashboard, "data", { configurable: true, get: () => data, set() {} });
     flashboard.draw();
 }"""
 
@@ -38,7 +39,10 @@ def use(page, button, verb, fields=None, row=None):
 
 
 def show(page, board):
-    """Put a board that was recorded on the virtual clock up on the page's flashboard."""
+    """Put a board that was recorded on the virtual clock up on the page's flashboard.
+
+    It stays up, although the page's own hall goes on sending its board.
+    """
     page.evaluate(_SHOW, msgspec.json.encode(board).decode())
 
 
