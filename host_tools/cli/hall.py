@@ -63,11 +63,11 @@ def configure(
     idle_lock: Annotated[
         int | None, typer.Option(metavar="SECONDS", help="When an idle seat locks.")
     ] = None,
+    as_json: AsJson = False,
     card_stakes: Annotated[
         bool | None,
         typer.Option(help="Allow card tables for money, until --profile is next given."),
     ] = None,
-    as_json: AsJson = False,
 ) -> None:
     """Show a hall's settings, or change some. Each change goes into the journal."""
     from msgspec.structs import asdict, replace
