@@ -1,4 +1,4 @@
-"""The decks of a sitting. Every card shown is noted at its place, and found there at the reveal."""
+"""The decks of a sitting. Own cards and calls are noted, and found in place at the reveal."""
 
 from hashlib import sha256
 
